@@ -1,0 +1,100 @@
+# make          build build/faultlab, its plugins and its scenarios
+# make demo     install what is missing, build, and reproduce an incident
+# make test     install what is missing, build, and run every test
+# make jdks     install older and newer JDKs, where micromamba is present
+# make lint     check the formatting, and run the linters and the warnings-as-errors builds
+# make format   reformat the C code
+# make docs     regenerate docs/reference.md
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+JAVAC ?= javac
+JAR ?= jar
+JOBS := $(shell nproc)
+SUBMAKE = $(MAKE) --no-print-directory -j$(JOBS)
+
+# Expanded late, so that `make demo` can install these libraries first.
+LIBRARIES := glib-2.0 libcjson libseccomp mount libcurl
+LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := \
+	$$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_CFLAGS)
+CORE_LIBS = $(shell pkg-config --libs glib-2.0 libcjson libseccomp mount) -lm -ldl
+PLUGIN_LIBS = $(shell pkg-config --libs glib-2.0 libcjson libcurl) -lm
+
+SOURCE_FLAGS = -std=gnu17 -D_GNU_SOURCE -I. -Icore/include $(LIBRARY_CFLAGS) \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+MODE_FLAGS := $(if $(SANITIZE),$(SANITIZERS)) $(if $(WERROR),-Werror)
+COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden $(MODE_FLAGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(MODE_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+
+# Workloads must run on JDK 8, whose own javac has no --release.
+JAVAC_FLAGS = $(shell $(JAVAC) --release 8 -version >/dev/null 2>&1 && echo --release 8) \
+	$(if $(WERROR),-Xlint:all -Werror) -Xlint:-options
+space := $() $()
+NETTY := $(subst $(space),:,$(patsubst %,/usr/share/java/netty-%.jar,\
+	buffer codec codec-http common resolver transport))
+
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
+LIB_OBJECTS := $(call objects,lib/*.c lib/*/*.c)
+KIT_OBJECTS := $(call objects,plugins/kit/*.c)
+CLI_OBJECTS := $(call objects,core/cli/*.c)
+CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(call objects,core/*/*.c containers/*.c reports/*.c))
+PLUGINS := $(filter-out kit,$(notdir $(wildcard plugins/*)))
+
+ifndef V
+.SILENT:
+say = echo "  $(1) $@"
+endif
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+.PHONY: all demo jdks clean
+
+all: $(BUILD)/faultlab $(PLUGINS:%=$(BUILD)/plugins/%.so) $(BUILD)/plugins/cpu-shares.jar \
+	$(patsubst %,$(BUILD)/%,$(wildcard scenarios/*.json))
+
+$(BUILD)/objects/%.o: %.c Makefile
+	$(call say,CC)
+	mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/objects/lib.a: $(LIB_OBJECTS)
+$(BUILD)/objects/kit.a: $(KIT_OBJECTS)
+$(BUILD)/objects/core.a: $(CORE_OBJECTS)
+$(BUILD)/objects/%.a:
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/faultlab: $(CLI_OBJECTS) $(BUILD)/objects/core.a $(BUILD)/objects/lib.a
+	$(call say,LINK)
+	$(LINK) -o $@ $^ $(CORE_LIBS)
+
+$(BUILD)/plugins/%.so: $$(call objects,plugins/$$*/*.c) $(BUILD)/objects/kit.a $(BUILD)/objects/lib.a
+	$(call say,LINK)
+	mkdir -p $(@D)
+	$(LINK) -shared -o $@ $^ $(PLUGIN_LIBS)
+
+$(BUILD)/plugins/cpu-shares.jar: $(wildcard plugins/cpu-shares/*.java)
+	$(call say,JAVAC)
+	rm -rf $(BUILD)/classes/cpu-shares
+	mkdir -p $(@D) $(BUILD)/classes/cpu-shares
+	$(JAVAC) $(JAVAC_FLAGS) -cp $(NETTY) -d $(BUILD)/classes/cpu-shares $^
+	$(JAR) cf $@ -C $(BUILD)/classes/cpu-shares .
+
+$(BUILD)/scenarios/%: scenarios/%
+	mkdir -p $(@D)
+	cp $< $@
+
+demo:
+	packaging/install-packages build
+	$(SUBMAKE) all
+	packaging/demo $(BUILD)/faultlab
+
+jdks:
+	packaging/install-jdks
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)

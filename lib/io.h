@@ -1,0 +1,41 @@
+/* Descriptors, bounded reads and the clock. */
+#pragma once
+
+#include "lib/error.h"
+
+#include <dirent.h>
+
+#define FL_MIB ((size_t)1 << 20)
+
+/* Closes *fd if it is open, and marks it closed. */
+void fl_close(int *fd);
+#define fl_auto_close __attribute__((cleanup(fl_close)))
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
+
+/* Reads to the end, and refuses more than limit_bytes. `name` is for messages. */
+GString *fl_read_all(int fd, const char *name, size_t limit_bytes, GError **error);
+
+/* Opens a file that a workload could have swapped for a link or a pipe. */
+int fl_open_regular(const char *path, GError **error);
+
+/* Sets errno on failure. */
+bool fl_write_all(int fd, const void *data, size_t size);
+
+/* The trimmed text of a small file under /proc or /sys, or NULL. */
+char *fl_read_kernel_file(const char *path);
+
+/* Sets errno on failure. */
+bool fl_write_kernel_file(const char *path, const char *text);
+
+/* The paths in a folder that end in `suffix`, sorted, without hidden ones. Empty if unreadable. */
+GPtrArray *fl_list_folder(const char *folder, const char *suffix);
+
+/* Seconds on the monotonic clock, which all processes share. */
+double fl_now(void);
+
+/* The time left, as a timeout for poll(). */
+int fl_millis_until(double deadline);
+
+/* False if the deadline came first. */
+bool fl_wait_readable(int fd, double deadline);

@@ -1,0 +1,39 @@
+/* What every forked child needs, and short children whose answer is read back. */
+#pragma once
+
+#include "lib/error.h"
+
+#include <sys/types.h>
+
+/* Where fl_process_detach() puts the one descriptor that a child keeps. */
+enum {
+    FL_KEPT_FD = 3
+};
+
+/*
+ * Gives a new child its own session and default signals, points stdout and stderr at output_fd
+ * (-1 for nowhere), and closes everything else but kept_fd.
+ */
+void fl_process_detach(const char *name, int output_fd, int kept_fd);
+
+/* Ends this process when its parent does. Changing user undoes it. */
+void fl_process_die_with(pid_t parent);
+
+int fl_pidfd_open(pid_t pid);
+void fl_pidfd_kill(int pidfd);
+
+/* The exit status, or 128 plus the signal, as shells and Kubernetes give it. */
+int fl_exit_code(int wait_status);
+
+/* "exited with status 3", or "crashed with SIGSEGV". */
+char *fl_describe_end(int wait_status);
+
+/*
+ * Runs `body` in a child and returns what it wrote to FL_KEPT_FD. It is an error if the child
+ * crashes, outlasts the timeout or returns non-zero; in the last case its text is the message.
+ */
+char *fl_process_ask(int (*body)(const void *data), const void *data, double timeout_seconds,
+                     GError **error);
+
+/* For a `body`: writes the text and returns `status`. */
+int fl_process_answer(const char *text, int status);

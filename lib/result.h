@@ -1,0 +1,37 @@
+/* The vocabulary of result.json, shared by what writes it and what renders it. */
+#pragma once
+
+#include "lib/json.h"
+
+#define FL_VERSION "0.1.0"
+
+enum {
+    FL_RESULT_FORMAT = 1
+};
+
+/* Each verdict's value is its exit code. */
+enum fl_verdict {
+    FL_MET = 0,
+    FL_NOT_MET = 1,
+    FL_INCONCLUSIVE = 3,
+    FL_VERDICT_UNSUPPORTED = 4,
+    FL_VERDICT_ERROR = 5,
+    FL_ABORTED = 6,
+};
+
+enum {
+    FL_EXIT_USAGE = 2,
+    FL_EXIT_UNCLEAN = 7,
+};
+
+/* The status of an optional arm that this host cannot run, and the verdict on its expectations. */
+#define FL_NOT_RUN "not_run"
+
+const char *fl_verdict_name(enum fl_verdict verdict);
+
+/* The one that a run with both ends with. */
+enum fl_verdict fl_verdict_worse(enum fl_verdict left, enum fl_verdict right);
+
+/* JSON has no infinity, so an unbounded ratio is the string "inf". Absent reads as NaN. */
+void fl_result_put_ratio(cJSON *object, const char *key, double ratio);
+double fl_result_ratio(const cJSON *object, const char *key);

@@ -1,0 +1,39 @@
+/* Names, suggestions, and users' text made safe to print. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define FL_NAME_PATTERN "^[A-Za-z0-9_-]{1,64}$"
+#define FL_NAME_RULE "use 1 to 64 letters, digits, \"_\" or \"-\""
+#define FL_METRIC_NAME_RULE                                                                        \
+    "start with a letter and use up to 64 letters, digits, \"_\", \"-\" or \".\""
+
+bool fl_is_name(const char *text);
+bool fl_is_metric_name(const char *text);
+
+static inline bool fl_streq(const char *left, const char *right)
+{
+    return g_strcmp0(left, right) == 0;
+}
+
+/* Reads all of `text` as a plain, finite decimal: no hexadecimal, "inf" or "nan". */
+bool fl_parse_decimal(const char *text, double *ret_value);
+
+/* Skips a UTF-8 byte-order mark. */
+const char *fl_skip_bom(const char *text);
+
+/* Valid UTF-8 with control characters other than newline spelled out, for a terminal. */
+char *fl_printable(const char *text);
+
+/* "a, b or c", with `last_joint` for "or". */
+char *fl_join_words(const GPtrArray *words, const char *last_joint);
+
+/* The candidate that `typed` is probably a slip for, or NULL. */
+const char *fl_closest(const char *typed, const GPtrArray *candidates);
+
+/* 'did you mean "x"?', or else 'choose from a, b or c'. */
+char *fl_suggest(const char *typed, const GPtrArray *candidates);
+
+/* The words as one would type them into a shell. */
+char *fl_shell_line(const char *const *words);

@@ -1,0 +1,16 @@
+/* Kubernetes quantities and durations: reading them, and writing figures for people. */
+#pragma once
+
+#include "lib/error.h"
+
+#include <stdint.h>
+
+/* Both round up, as Kubernetes does, and use no floating point. */
+bool fl_parse_cpu(const char *text, int64_t *ret_millicores, GError **error);
+bool fl_parse_bytes(const char *text, int64_t *ret_bytes, GError **error);
+
+/* "250ms", "1m30s", or a bare number of seconds. */
+bool fl_parse_duration(const char *text, double *ret_seconds, GError **error);
+
+/* Three significant digits in a fitting scale. `unit` is a metric's unit, or NULL. */
+char *fl_format_value(double value, const char *unit);
