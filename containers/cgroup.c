@@ -1,0 +1,151 @@
+#include "containers/cgroup.h"
+
+#include "containers/undo.h"
+#include "lib/io.h"
+#include "lib/text.h"
+
+#include <sys/stat.h>
+
+const char *fl_controller_name(enum fl_controller controller, int cgroup_version)
+{
+    static const char *const names[FL_CONTROLLER_COUNT][2] = {
+        [FL_CPU] = {"cpu", "cpu"},          [FL_CPUACCT] = {"cpuacct", "cpu"},
+        [FL_CPUSET] = {"cpuset", "cpuset"}, [FL_MEMORY] = {"memory", "memory"},
+        [FL_PIDS] = {"pids", "pids"},       [FL_IO] = {"blkio", "io"},
+    };
+
+    return names[controller][cgroup_version == 2];
+}
+
+unsigned fl_cgroup_controllers(const fl_cgroup *cgroup)
+{
+    unsigned controllers = 0;
+
+    for (int i = 0; i < FL_CONTROLLER_COUNT; i++)
+        controllers |= cgroup->folders[i] ? FL_BIT(i) : 0;
+    return controllers;
+}
+
+/* Controllers can share a folder, and each folder is to be visited once. */
+static bool is_first_with_folder(const fl_cgroup *cgroup, int controller)
+{
+    for (int i = 0; i < controller; i++)
+        if (fl_streq(cgroup->folders[i], cgroup->folders[controller]))
+            return false;
+    return cgroup->folders[controller] != NULL;
+}
+
+char *fl_cgroup_read(const fl_cgroup *cgroup, enum fl_controller controller, const char *file)
+{
+    if (!cgroup->folders[controller])
+        return NULL;
+    g_autofree char *path = g_build_filename(cgroup->folders[controller], file, NULL);
+    return fl_read_kernel_file(path);
+}
+
+bool fl_cgroup_write(const fl_cgroup *cgroup, enum fl_controller controller, const char *file,
+                     const char *value)
+{
+    g_autofree char *path = g_build_filename(cgroup->folders[controller], file, NULL);
+
+    return fl_write_kernel_file(path, value);
+}
+
+/* A new v1 cpuset is empty, and refuses processes until it has both CPUs and memory nodes. */
+static bool inherit_cpuset(const fl_cgroup *parent, const fl_cgroup *child, GError **error)
+{
+    g_autofree char *cpus = fl_cgroup_read(parent, FL_CPUSET, "cpuset.effective_cpus");
+    g_autofree char *nodes = fl_cgroup_read(parent, FL_CPUSET, "cpuset.effective_mems");
+
+    return (cpus && nodes && fl_cgroup_write(child, FL_CPUSET, "cpuset.cpus", cpus) &&
+            fl_cgroup_write(child, FL_CPUSET, "cpuset.mems", nodes)) ||
+           fl_fail_errno(error, "cannot fill the cpuset %s", child->folders[FL_CPUSET]);
+}
+
+static bool make_folders(const fl_cgroup *parent, const fl_cgroup *cgroup, fl_journal *journal,
+                         GError **error)
+{
+    for (int i = 0; i < FL_CONTROLLER_COUNT; i++) {
+        const char *folder = cgroup->folders[i];
+        if (!is_first_with_folder(cgroup, i))
+            continue;
+        if (journal && !fl_journal_record(journal, FL_CHANGE_CGROUP, folder, NULL, error))
+            return false;
+        /* A JVM that is not root must be able to read its limits, whatever our umask. */
+        if (mkdir(folder, 0755) < 0 || chmod(folder, 0755) < 0)
+            return fl_fail_errno(error, "cannot create the cgroup %s", folder);
+    }
+    return cgroup->version == 2 || !cgroup->folders[FL_CPUSET] ||
+           inherit_cpuset(parent, cgroup, error);
+}
+
+fl_cgroup *fl_cgroup_create(const fl_cgroup *parent, const char *name, unsigned controllers,
+                            fl_journal *journal, GError **error)
+{
+    g_autoptr(fl_cgroup) cgroup = g_new0(fl_cgroup, 1);
+
+    cgroup->version = parent->version;
+    for (int i = 0; i < FL_CONTROLLER_COUNT; i++)
+        if ((controllers & FL_BIT(i)) && parent->folders[i])
+            cgroup->folders[i] = g_build_filename(parent->folders[i], name, NULL);
+    return make_folders(parent, cgroup, journal, error) ? g_steal_pointer(&cgroup) : NULL;
+}
+
+/* The v2 controllers that it has and does not yet offer to its children. */
+static GStrv undelegated(const fl_cgroup *cgroup, unsigned controllers)
+{
+    g_autoptr(GStrvBuilder) missing = g_strv_builder_new();
+    g_autofree char *text =
+        cgroup->version == 2 ? fl_cgroup_read(cgroup, FL_CPUACCT, "cgroup.subtree_control") : NULL;
+    g_auto(GStrv) offered = g_strsplit(text ? text : "", " ", -1);
+
+    for (int i = 0; text && i < FL_CONTROLLER_COUNT; i++) {
+        const char *name = fl_controller_name(i, 2);
+        if (i != FL_CPUACCT && (controllers & FL_BIT(i)) && cgroup->folders[i] &&
+            !g_strv_contains((const char *const *)offered, name))
+            g_strv_builder_add(missing, name);
+    }
+    return g_strv_builder_end(missing);
+}
+
+bool fl_cgroup_delegate(const fl_cgroup *cgroup, unsigned controllers, fl_journal *journal,
+                        GError **error)
+{
+    g_auto(GStrv) names = undelegated(cgroup, controllers);
+    const char *folder = cgroup->folders[FL_CPUACCT];
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *command = g_strconcat("+", *name, NULL);
+        if (journal && !fl_journal_record(journal, FL_CHANGE_CONTROLLER, folder, *name, error))
+            return false;
+        if (!fl_cgroup_write(cgroup, FL_CPUACCT, "cgroup.subtree_control", command))
+            return fl_fail_errno(error, "cannot enable the %s controller in %s", *name, folder);
+    }
+    return true;
+}
+
+bool fl_cgroup_join(const fl_cgroup *cgroup, GError **error)
+{
+    /* Moving one thread through `tasks` spares v1 a lock that costs milliseconds. */
+    const char *file = cgroup->version == 2 ? "cgroup.procs" : "tasks";
+
+    for (int i = 0; i < FL_CONTROLLER_COUNT; i++)
+        if (is_first_with_folder(cgroup, i) && !fl_cgroup_write(cgroup, i, file, "0"))
+            return fl_fail_errno(error, "cannot join the cgroup %s", cgroup->folders[i]);
+    return true;
+}
+
+bool fl_cgroup_remove(const fl_cgroup *cgroup, GError **error)
+{
+    for (int i = 0; cgroup && i < FL_CONTROLLER_COUNT; i++)
+        if (is_first_with_folder(cgroup, i) && !fl_undo_cgroup(cgroup->folders[i], error))
+            return false;
+    return true;
+}
+
+void fl_cgroup_free(fl_cgroup *cgroup)
+{
+    for (int i = 0; cgroup && i < FL_CONTROLLER_COUNT; i++)
+        g_free(cgroup->folders[i]);
+    g_free(cgroup);
+}

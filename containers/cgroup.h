@@ -1,0 +1,53 @@
+/* One cgroup, whether it is a folder of the v2 tree or one in each v1 hierarchy. */
+#pragma once
+
+#include "containers/journal.h"
+#include "lib/json.h"
+
+enum fl_controller {
+    FL_CPU,
+    FL_CPUACCT,
+    FL_CPUSET,
+    FL_MEMORY,
+    FL_PIDS,
+    FL_IO,
+    FL_CONTROLLER_COUNT,
+};
+
+#define FL_BIT(controller) (1U << (controller))
+
+typedef struct fl_cgroup {
+    int version;
+    char *folders[FL_CONTROLLER_COUNT]; /* NULL where it lacks the controller. Some are equal. */
+} fl_cgroup;
+
+const char *fl_controller_name(enum fl_controller controller, int cgroup_version);
+
+/* The controllers that it has, as bits. */
+unsigned fl_cgroup_controllers(const fl_cgroup *cgroup);
+
+/*
+ * Makes a child with those of `controllers` that the parent has. `journal` is NULL when the
+ * parent is ours, and so already journaled with everything beneath it.
+ */
+fl_cgroup *fl_cgroup_create(const fl_cgroup *parent, const char *name, unsigned controllers,
+                            fl_journal *journal, GError **error);
+
+/* Lets its children use the controllers. v2 refuses while it holds processes; v1 needs nothing. */
+bool fl_cgroup_delegate(const fl_cgroup *cgroup, unsigned controllers, fl_journal *journal,
+                        GError **error);
+
+/* Moves the calling process, which must have one thread. */
+bool fl_cgroup_join(const fl_cgroup *cgroup, GError **error);
+
+char *fl_cgroup_read(const fl_cgroup *cgroup, enum fl_controller controller, const char *file);
+
+/* Sets errno on failure. */
+bool fl_cgroup_write(const fl_cgroup *cgroup, enum fl_controller controller, const char *file,
+                     const char *value);
+
+/* Kills what is in it and removes it. Accepts NULL. */
+bool fl_cgroup_remove(const fl_cgroup *cgroup, GError **error);
+
+void fl_cgroup_free(fl_cgroup *cgroup);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_cgroup, fl_cgroup_free)

@@ -1,0 +1,43 @@
+/* The runner's handle on one program, which runs under an init of its own. */
+#pragma once
+
+#include "containers/cgroup.h"
+#include "containers/node.h"
+#include "lib/user.h"
+
+struct fl_launch {
+    char *const *argv;
+    char *const *env;
+    const char *workdir;
+    const fl_user *user;
+    const fl_cgroup *cgroup;
+    int output_fd;
+    /* An empty folder gives it PID and mount namespaces; NULL leaves it in the host's. */
+    const char *scratch;
+    const struct fl_node *node; /* Needs `scratch`. */
+};
+
+typedef struct fl_child {
+    pid_t pid; /* As the host sees it. */
+    pid_t namespace_pid;
+    pid_t init_pid;
+    int init_fd;
+    int channel_fd;  /* Readable when the program has ended; -1 after that was collected. */
+    int listener_fd; /* For fl_node_answer(), or -1. */
+    double started;
+    double ended;
+    int exit_code;
+} fl_child;
+
+/* Returns once the program has been executed. `cancel_fd` turning readable ends the wait. */
+fl_child *fl_child_start(const struct fl_launch *launch, int cancel_fd, GError **error);
+
+void fl_child_signal(const fl_child *child, int signal_number);
+
+/* Fills in `ended` and `exit_code`, once channel_fd is readable. */
+void fl_child_collect(fl_child *child);
+
+/* Kills the program and, in a namespace, all that it started. False if they will not die. */
+bool fl_child_kill(fl_child *child, GError **error);
+
+void fl_child_free(fl_child *child);

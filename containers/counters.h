@@ -1,0 +1,10 @@
+/* The kernel's counters for a cgroup, as metrics in seconds, bytes or counts. */
+#pragma once
+
+#include "containers/cgroup.h"
+
+/* Adds a member for each counter that this kernel keeps. Fails if one that all keep is missing. */
+bool fl_counters_read(const fl_cgroup *cgroup, cJSON *metrics, GError **error);
+
+/* Memory in use without page cache, right now. NaN if it cannot be read. */
+double fl_counters_anon_bytes(const fl_cgroup *cgroup);

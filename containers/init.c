@@ -1,0 +1,145 @@
+#include "containers/init.h"
+
+#include "containers/mounts.h"
+#include "lib/io.h"
+#include "lib/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+pid_t fl_init_fork(bool with_namespaces)
+{
+    if (!with_namespaces)
+        return fork();
+    return (pid_t)syscall(SYS_clone, CLONE_NEWPID | CLONE_NEWNS | SIGCHLD, NULL, NULL, NULL, NULL);
+}
+
+static void tell(enum fl_init_event event, int value, const char *text, int passed_fd)
+{
+    struct fl_init_message message = {.event = event, .value = value, .time = fl_now()};
+    union {
+        struct cmsghdr header;
+        char space[CMSG_SPACE(sizeof(int))];
+    } control = {.header = {.cmsg_len = CMSG_LEN(sizeof(int)),
+                            .cmsg_level = SOL_SOCKET,
+                            .cmsg_type = SCM_RIGHTS}};
+    struct msghdr envelope = {
+        .msg_iov = &(struct iovec){&message, sizeof message},
+        .msg_iovlen = 1,
+        .msg_control = passed_fd >= 0 ? &control : NULL,
+        .msg_controllen = passed_fd >= 0 ? sizeof control : 0,
+    };
+
+    g_strlcpy(message.text, text, sizeof message.text);
+    memcpy(CMSG_DATA(&control.header), &passed_fd, sizeof passed_fd);
+    sendmsg(FL_KEPT_FD, &envelope, MSG_NOSIGNAL);
+}
+
+static G_NORETURN void give_up(const GError *error)
+{
+    tell(FL_INIT_FAILED, 0, error->message, -1);
+    _exit(EXIT_FAILURE);
+}
+
+/* Returns only on failure. */
+static bool execute(const struct fl_launch *launch, GError **error)
+{
+    pid_t init = getppid();
+    int listener_fd = -1;
+    sigset_t none;
+
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    setsid();
+    /* If the host itself runs out of memory, the experiment should be the first to go. */
+    fl_write_kernel_file("/proc/self/oom_score_adj", "1000");
+    if (launch->node && launch->node->fakes_affinity) {
+        listener_fd = fl_node_install_filter(error);
+        if (listener_fd < 0)
+            return false;
+    }
+    tell(FL_INIT_STARTING, getpid(), "", listener_fd);
+    fl_close(&listener_fd);
+
+    if (!fl_cgroup_join(launch->cgroup, error) || !fl_user_become(launch->user, error))
+        return false;
+    fl_process_die_with(init);
+    if (chdir(launch->workdir) < 0)
+        return fl_fail_errno(error, "user %u cannot enter the working directory %s", getuid(),
+                             launch->workdir);
+    environ = (char **)launch->env;
+    execvp(launch->argv[0], launch->argv);
+    return fl_fail_errno(error, "cannot start \"%s\"", launch->argv[0]);
+}
+
+static pid_t start_program(const struct fl_launch *launch)
+{
+    GError *error = NULL;
+    int executed[2];
+    char byte;
+
+    pid_t program = pipe2(executed, O_CLOEXEC) < 0 ? -1 : fork();
+    if (program == 0)
+        execute(launch, &error);
+    else if (program < 0)
+        fl_error_set_errno(&error, "cannot start a process");
+    if (program <= 0)
+        give_up(error);
+    close(executed[1]);
+    while (read(executed[0], &byte, 1) < 0 && errno == EINTR) {
+    }
+    close(executed[0]);
+    return program;
+}
+
+/* Relays signals and reaps orphans until the program ends. Returns its exit code. */
+static int supervise(pid_t program, const sigset_t *awaited)
+{
+    for (;;) {
+        siginfo_t received;
+        int status;
+        if (sigwaitinfo(awaited, &received) == FL_INIT_RELAY_SIGNAL)
+            kill(program, received.si_value.sival_int);
+        for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
+            if (ended == program)
+                return fl_exit_code(status);
+    }
+}
+
+static bool set_up_mounts(const struct fl_launch *launch, GError **error)
+{
+    int online_cpus = launch->node ? launch->node->online_cpus : 0;
+
+    return fl_mounts_isolate(error) && fl_mounts_private_tmp(launch->scratch, error) &&
+           (!online_cpus || fl_mounts_fake_cpus(launch->scratch, online_cpus, error));
+}
+
+/* Init stays outside the program's cgroup: it takes none of its PIDs, and no OOM kill takes it. */
+void fl_init_main(const struct fl_launch *launch, int channel_fd)
+{
+    struct pollfd runner = {.fd = FL_KEPT_FD};
+    GError *error = NULL;
+    sigset_t awaited;
+
+    fl_process_detach("fl-init", launch->output_fd, channel_fd);
+    /* getppid() is 0 in a new namespace, so the channel has to tell if the runner still lives. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || poll(&runner, 1, 0) != 0)
+        _exit(EXIT_FAILURE);
+    if (launch->scratch && !set_up_mounts(launch, &error))
+        give_up(error);
+
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, FL_INIT_RELAY_SIGNAL);
+    sigprocmask(SIG_BLOCK, &awaited, NULL);
+    pid_t program = start_program(launch);
+    tell(FL_INIT_RUNNING, 0, "", -1);
+    tell(FL_INIT_ENDED, supervise(program, &awaited), "", -1);
+    _exit(EXIT_SUCCESS);
+}

@@ -1,0 +1,28 @@
+/* The small init between the runner and a program, and what it tells the runner. */
+#pragma once
+
+#include "containers/child.h"
+
+#include <signal.h>
+
+/* Init passes the value that is queued with this on to the program, as a signal. */
+#define FL_INIT_RELAY_SIGNAL SIGRTMIN
+
+enum fl_init_event {
+    FL_INIT_FAILED,   /* `text` says why. */
+    FL_INIT_STARTING, /* From the program, so that the kernel stamps it with its host PID. */
+    FL_INIT_RUNNING,
+    FL_INIT_ENDED,
+};
+
+struct fl_init_message {
+    enum fl_init_event event;
+    int value; /* The namespace PID when starting; the exit code when ended. */
+    double time;
+    char text[1024];
+};
+
+/* Forks, into new PID and mount namespaces if asked. */
+pid_t fl_init_fork(bool with_namespaces);
+
+G_NORETURN void fl_init_main(const struct fl_launch *launch, int channel_fd);

@@ -1,0 +1,83 @@
+#include "containers/mounts.h"
+
+#include "lib/io.h"
+
+#include <fcntl.h>
+#include <libmount.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool fl_mounts_isolate(GError **error)
+{
+    if (mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) < 0)
+        return fl_fail_errno(error, "cannot make mounts private");
+    return mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 ||
+           fl_fail_errno(error, "cannot mount /proc");
+}
+
+static bool mount_overlay(const char *scratch, const char *more_options)
+{
+    g_autofree char *upper = g_build_filename(scratch, "upper", NULL);
+    g_autofree char *work = g_build_filename(scratch, "work", NULL);
+    g_autofree char *options =
+        g_strdup_printf("lowerdir=/tmp,upperdir=%s,workdir=%s%s", upper, work, more_options);
+
+    return mkdir(upper, 0700) == 0 && chmod(upper, 01777) == 0 && mkdir(work, 0700) == 0 &&
+           mount("faultlab", "/tmp", "overlay", 0, options) == 0;
+}
+
+/* An overlay shows one file system, so what is mounted beneath /tmp must be mounted again. */
+static bool restore_submounts(struct libmnt_table *before, int old_tmp_fd, GError **error)
+{
+    struct libmnt_iter *cursor = mnt_new_iter(MNT_ITER_FORWARD);
+    bool is_restored = true;
+
+    for (struct libmnt_fs *entry; is_restored && mnt_table_next_fs(before, cursor, &entry) == 0;) {
+        const char *target = mnt_fs_get_target(entry);
+        if (!g_str_has_prefix(target, "/tmp/"))
+            continue;
+        g_autofree char *source =
+            g_strdup_printf("/proc/self/fd/%d%s", old_tmp_fd, target + strlen("/tmp"));
+        /* What root cannot reach, such as a user's FUSE mount, cannot be carried over. */
+        if (access(source, F_OK) == 0 && mount(source, target, NULL, MS_BIND | MS_REC, NULL) < 0)
+            is_restored = fl_fail_errno(error, "cannot keep %s visible", target);
+    }
+    mnt_free_iter(cursor);
+    return is_restored;
+}
+
+bool fl_mounts_private_tmp(const char *scratch, GError **error)
+{
+    struct libmnt_table *before = mnt_new_table_from_file("/proc/self/mountinfo");
+    fl_auto_close int old_tmp_fd = open("/tmp", O_PATH | O_CLOEXEC);
+
+    /*
+     * On disk, files in /tmp count against memory only as cache, as they do in a pod; `volatile`
+     * spares the host a sync. Where scratch cannot back an overlay, memory has to.
+     */
+    bool is_mounted =
+        mount_overlay(scratch, ",volatile") ||
+        (mount("faultlab", scratch, "tmpfs", 0, "mode=700") == 0 && mount_overlay(scratch, ""));
+    bool is_done = is_mounted ? restore_submounts(before, old_tmp_fd, error)
+                              : fl_fail_errno(error, "cannot mount an overlay on /tmp");
+    mnt_unref_table(before);
+    return is_done;
+}
+
+bool fl_mounts_fake_cpus(const char *scratch, int count, GError **error)
+{
+    static const char *const lists[] = {"online", "possible", "present"};
+    g_autofree char *source = g_build_filename(scratch, "cpus", NULL);
+    g_autofree char *text = g_strdup_printf("0-%d\n", count - 1);
+    fl_auto_close int fd = open(source, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0444);
+
+    if (fd < 0 || fchmod(fd, 0444) < 0 || !fl_write_all(fd, text, strlen(text)))
+        return fl_fail_errno(error, "cannot write %s", source);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        g_autofree char *target = g_build_filename("/sys/devices/system/cpu", lists[i], NULL);
+        if (mount(source, target, NULL, MS_BIND, NULL) < 0)
+            return fl_fail_errno(error, "cannot mount over %s", target);
+    }
+    return true;
+}

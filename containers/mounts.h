@@ -1,0 +1,16 @@
+/* A workload's view of the file system. Call these only inside a new mount namespace. */
+#pragma once
+
+#include "lib/error.h"
+
+/* Where runs keep scratch files: on disk, and outside /tmp. */
+#define FL_SCRATCH_ROOT "/var/tmp"
+
+/* Cuts propagation to the host, and mounts /proc for the new PID namespace. */
+bool fl_mounts_isolate(GError **error);
+
+/* Keeps the host's /tmp readable, and sends writes to it into `scratch`, an empty folder. */
+bool fl_mounts_private_tmp(const char *scratch, GError **error);
+
+/* Makes /sys list `count` CPUs. */
+bool fl_mounts_fake_cpus(const char *scratch, int count, GError **error);

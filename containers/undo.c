@@ -1,0 +1,121 @@
+#include "containers/undo.h"
+
+#include "lib/io.h"
+#include "lib/process.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* A process that is being killed may first have gigabytes to free, or I/O to finish. */
+static const double PATIENCE_SECONDS = 30;
+
+enum {
+    FIRST_PAUSE_USEC = 200,
+    LONGEST_PAUSE_USEC = 20000,
+    KILLS_PER_PASS = 256, /* Each holds a descriptor. */
+};
+
+static GStrv read_members(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, "cgroup.procs", NULL);
+    g_autofree char *text = fl_read_kernel_file(path);
+
+    return g_strsplit(text ? text : "", "\n", -1);
+}
+
+static void kill_members(const char *folder)
+{
+    g_autofree char *kill_file = g_build_filename(folder, "cgroup.kill", NULL);
+
+    if (fl_write_kernel_file(kill_file, "1"))
+        return;
+
+    /* A PID that is still listed after its pidfd was opened has not been reused in between. */
+    g_auto(GStrv) before = read_members(folder);
+    int pidfds[KILLS_PER_PASS];
+    int count = 0;
+    for (; count < KILLS_PER_PASS && before[count]; count++)
+        pidfds[count] = fl_pidfd_open((pid_t)g_ascii_strtoll(before[count], NULL, 10));
+    g_auto(GStrv) after = read_members(folder);
+    for (int i = 0; i < count; i++) {
+        if (pidfds[i] >= 0 && g_strv_contains((const char *const *)after, before[i]))
+            fl_pidfd_kill(pidfds[i]);
+        fl_close(&pidfds[i]);
+    }
+}
+
+static void empty_by_killing(const char *folder)
+{
+    g_autoptr(DIR) listing = opendir(folder);
+
+    kill_members(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (entry->d_type != DT_DIR || g_str_equal(entry->d_name, ".") ||
+            g_str_equal(entry->d_name, ".."))
+            continue;
+        g_autofree char *child = g_build_filename(folder, entry->d_name, NULL);
+        empty_by_killing(child);
+        rmdir(child);
+    }
+}
+
+static void empty_into_parent(const char *folder)
+{
+    g_autofree char *destination = g_build_filename(folder, "..", "cgroup.procs", NULL);
+    g_auto(GStrv) members = read_members(folder);
+
+    for (char **member = members; *member; member++)
+        fl_write_kernel_file(destination, *member);
+}
+
+static bool remove_cgroup(const char *folder, void (*empty)(const char *folder), GError **error)
+{
+    double deadline = fl_now() + PATIENCE_SECONDS;
+
+    for (gulong pause = 0; rmdir(folder) < 0 && errno != ENOENT;
+         pause = CLAMP(pause * 2, FIRST_PAUSE_USEC, LONGEST_PAUSE_USEC)) {
+        if (errno != EBUSY || fl_now() > deadline)
+            return fl_fail_errno(error, "cannot remove the cgroup %s", folder);
+        empty(folder);
+        g_usleep(pause);
+    }
+    return true;
+}
+
+bool fl_undo_cgroup(const char *folder, GError **error)
+{
+    return remove_cgroup(folder, empty_by_killing, error);
+}
+
+bool fl_undo_leaf(const char *folder, GError **error)
+{
+    return remove_cgroup(folder, empty_into_parent, error);
+}
+
+bool fl_undo_controller(const char *folder, const char *controller, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "cgroup.subtree_control", NULL);
+    g_autofree char *command = g_strconcat("-", controller, NULL);
+
+    return fl_write_kernel_file(path, command) || errno == ENOENT || errno == EBUSY ||
+           fl_fail_errno(error, "cannot disable the %s controller in %s", controller, folder);
+}
+
+bool fl_undo_path(const char *path, GError **error)
+{
+    /* fts changes folder as it descends, checking each step, so no link can lead it astray. */
+    FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_XDEV, NULL);
+    bool is_gone = tree || fl_fail_errno(error, "cannot remove %s", path);
+
+    for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
+        if (entry->fts_info == FTS_D || remove(entry->fts_accpath) == 0 || errno == ENOENT)
+            continue;
+        if (is_gone)
+            is_gone = fl_fail_errno(error, "cannot remove %s", entry->fts_path);
+    }
+    if (tree)
+        fts_close(tree);
+    return is_gone;
+}

@@ -1,0 +1,17 @@
+/* The reverse of each change that faultlab makes. Doing one twice, or before the change, is safe.
+ */
+#pragma once
+
+#include "lib/error.h"
+
+/* Kills every process in the cgroup and beneath it, and removes it all. */
+bool fl_undo_cgroup(const char *folder, GError **error);
+
+/* Moves the processes of a v2 leaf back to its parent, and removes it. */
+bool fl_undo_leaf(const char *folder, GError **error);
+
+/* Stops a v2 cgroup offering a controller, unless a child has come to rely on it. */
+bool fl_undo_controller(const char *folder, const char *controller, GError **error);
+
+/* Removes a file or a tree. Follows no link and crosses no mount. */
+bool fl_undo_path(const char *path, GError **error);
