@@ -1,0 +1,64 @@
+/* What the commands share: their options, and how they print. */
+#pragma once
+
+#include "core/host/catalog.h"
+#include "lib/error.h"
+
+enum fl_cli_option {
+    FL_CLI_OUTPUT = 1 << 0,
+    FL_CLI_SET = 1 << 1,
+    FL_CLI_JDK = 1 << 2,
+    FL_CLI_TAG = 1 << 3,
+    FL_CLI_TRIALS = 1 << 4,
+    FL_CLI_SEED = 1 << 5,
+    FL_CLI_PLUGIN_DIR = 1 << 6,
+    FL_CLI_CGROUP_PARENT = 1 << 7,
+    FL_CLI_DRY_RUN = 1 << 8,
+    FL_CLI_JSON = 1 << 9,
+    FL_CLI_HELP = 1 << 10,
+};
+
+/* Every value is kept in a list, so that one given twice is noticed and not dropped. */
+struct fl_arguments {
+    const char *const *argv; /* The whole command line. */
+    GStrv operands;
+    GStrv output;
+    GStrv assignments;
+    GStrv jdk;
+    GStrv tags;
+    GStrv trials;
+    GStrv seed;
+    GStrv plugin_dirs;
+    GStrv cgroup_parent;
+    gboolean is_dry_run;
+    gboolean wants_json;
+    gboolean wants_help;
+};
+
+static inline const char *fl_cli_single(GStrv values)
+{
+    return values ? values[0] : NULL;
+}
+
+/* Each returns the exit code. */
+int fl_command_run(const struct fl_arguments *arguments);
+int fl_command_list(const struct fl_arguments *arguments);
+int fl_command_describe(const struct fl_arguments *arguments);
+int fl_command_validate(const struct fl_arguments *arguments);
+int fl_command_schema(const struct fl_arguments *arguments);
+int fl_command_doctor(const struct fl_arguments *arguments);
+int fl_command_jdks(const struct fl_arguments *arguments);
+int fl_command_clean(const struct fl_arguments *arguments);
+
+/* Prints "faultlab: ..." on stderr. */
+void fl_cli_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void fl_cli_warn_all(const GPtrArray *warnings);
+
+/* Complains, and returns the exit code for bad usage or input. */
+int fl_cli_refuse(const GError *error);
+
+void fl_cli_print(const GString *text);
+
+/* As JSON if that was asked for or there is no `render`, else as text. */
+void fl_cli_print_listing(const struct fl_arguments *arguments, const cJSON *listing,
+                          void (*render)(GString *out, const cJSON *listing));

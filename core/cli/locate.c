@@ -1,0 +1,101 @@
+#include "core/cli/locate.h"
+
+#include "lib/io.h"
+#include "lib/text.h"
+
+#define SUFFIX ".json"
+
+static char *beside_program(const char *name)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : "");
+
+    return g_build_filename(folder, name, NULL);
+}
+
+fl_catalog *fl_locate_plugins(const struct fl_arguments *arguments)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *shipped = beside_program("plugins");
+
+    if (arguments->plugin_dirs)
+        g_strv_builder_addv(builder, (const char **)arguments->plugin_dirs);
+    g_strv_builder_add(builder, shipped);
+    g_auto(GStrv) folders = g_strv_builder_end(builder);
+    return fl_catalog_new((const char *const *)folders);
+}
+
+GPtrArray *fl_locate_shipped(void)
+{
+    g_autofree char *folder = beside_program("scenarios");
+
+    return fl_list_folder(folder, SUFFIX);
+}
+
+char *fl_locate_name_of(const char *path)
+{
+    char *name = g_path_get_basename(path);
+
+    if (g_str_has_suffix(name, SUFFIX))
+        name[strlen(name) - strlen(SUFFIX)] = '\0';
+    return name;
+}
+
+/* A shipped name wins over a folder of that name, which is most likely an earlier result. */
+static bool add_operand(GPtrArray *paths, const char *operand, GError **error)
+{
+    g_autoptr(GPtrArray) shipped = fl_locate_shipped();
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    bool is_folder = g_file_test(operand, G_FILE_TEST_IS_DIR);
+    guint index;
+
+    for (guint i = 0; i < shipped->len; i++)
+        g_ptr_array_add(names, fl_locate_name_of(shipped->pdata[i]));
+    if (!is_folder && (g_file_test(operand, G_FILE_TEST_EXISTS) || strchr(operand, '/'))) {
+        g_ptr_array_add(paths, g_strdup(operand));
+    } else if (g_ptr_array_find_with_equal_func(names, operand, g_str_equal, &index)) {
+        g_ptr_array_add(paths, g_strdup(shipped->pdata[index]));
+    } else if (is_folder) {
+        guint count_before = paths->len;
+        g_ptr_array_extend_and_steal(paths, fl_list_folder(operand, SUFFIX));
+        if (paths->len == count_before)
+            return fl_fail(error, "the folder %s has no " SUFFIX " files; name one that does",
+                           operand);
+    } else {
+        g_autofree char *suggestion = fl_suggest(operand, names);
+        return fl_fail(error, "%s is no file, folder or shipped scenario; %s", operand, suggestion);
+    }
+    return true;
+}
+
+GPtrArray *fl_locate_scenarios(char *const *operands, GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+
+    for (; *operands; operands++)
+        if (!add_operand(paths, *operands, error))
+            return NULL;
+    return g_steal_pointer(&paths);
+}
+
+bool fl_locate_has_tag(const struct fl_arguments *arguments, const cJSON *scenario)
+{
+    for (char **tag = arguments->tags; tag && *tag; tag++)
+        if (fl_json_has_string(fl_json_get(scenario, "tags"), *tag))
+            return true;
+    return !arguments->tags;
+}
+
+char *fl_locate_own_command(const struct fl_arguments *arguments, const char *const *words)
+{
+    /* sudo has a PATH of its own, so a bare name may not be found there. */
+    g_autofree char *program = strchr(arguments->argv[0], '/')
+                                   ? g_strdup(arguments->argv[0])
+                                   : g_file_read_link("/proc/self/exe", NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    g_strv_builder_add(builder, program ? program : arguments->argv[0]);
+    g_strv_builder_addv(builder, (const char **)words);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    return fl_shell_line((const char *const *)command);
+}

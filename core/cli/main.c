@@ -1,0 +1,149 @@
+#include "core/cli/options.h"
+#include "lib/result.h"
+#include "lib/text.h"
+#include "reports/layout.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define ANY_NUMBER G_MAXUINT
+
+static const struct command {
+    const char *name;
+    const char *operands;
+    guint operands_min;
+    guint operands_max;
+    unsigned options;
+    int (*run)(const struct fl_arguments *arguments);
+    const char *summary;
+    const char *details;
+} commands[] = {
+    {"run", "SCENARIO...", 0, ANY_NUMBER,
+     FL_CLI_OUTPUT | FL_CLI_SET | FL_CLI_JDK | FL_CLI_TAG | FL_CLI_TRIALS | FL_CLI_SEED |
+         FL_CLI_PLUGIN_DIR | FL_CLI_CGROUP_PARENT | FL_CLI_DRY_RUN,
+     fl_command_run, "Run scenarios, and judge their expectations.",
+     "A SCENARIO is a file, a folder of them, or a shipped name. With --tag alone, it is every "
+     "shipped one that has the tag. Exit codes: 0 met, 1 not_met, 2 bad usage or input, "
+     "3 inconclusive, 4 unsupported, 5 error, 6 aborted, 7 clean-up is incomplete."},
+    {"list", "", 0, 0, FL_CLI_TAG | FL_CLI_PLUGIN_DIR, fl_command_list,
+     "List the shipped scenarios and the plugins.", ""},
+    {"describe", "NAME", 1, 1, FL_CLI_PLUGIN_DIR, fl_command_describe,
+     "Show a scenario, or a plugin's options and metrics.",
+     "NAME is a shipped scenario, a scenario file or a plugin."},
+    {"validate", "FILE...", 1, ANY_NUMBER, FL_CLI_SET | FL_CLI_PLUGIN_DIR, fl_command_validate,
+     "Check scenario files without running them.",
+     "Exits 2 if one is bad, and 5 if a plugin that it names does not load."},
+    {"schema", "", 0, 0, FL_CLI_PLUGIN_DIR, fl_command_schema,
+     "Print the JSON Schema of scenario files.",
+     "Save it, and name it in a scenario's \"$schema\" for your editor."},
+    {"doctor", "", 0, 0, FL_CLI_PLUGIN_DIR | FL_CLI_CGROUP_PARENT, fl_command_doctor,
+     "Check this host, and say how to cure what it lacks.", "Exits 4 if no scenario can run."},
+    {"jdks", "", 0, 0, 0, fl_command_jdks, "List the JDKs found, newest first.",
+     "It looks in JAVA_HOME, on PATH, in the distribution's folder, in SDKMAN's, where "
+     "`make jdks` installs, and in the colon-separated folders of FAULTLAB_JDKS."},
+    {"clean", "", 0, 0, 0, fl_command_clean, "Undo what a killed run and its janitor left behind.",
+     "It reads the journals in FAULTLAB_STATE_DIR, by default /var/lib/faultlab, and leaves live "
+     "runs alone. Exits 7 if something is still there."},
+};
+
+static const unsigned COMMON_OPTIONS = FL_CLI_JSON | FL_CLI_HELP;
+
+static void print_overview(FILE *stream)
+{
+    g_autoptr(GString) out = g_string_new("Usage: faultlab COMMAND [OPTION...]\n\n");
+
+    fl_layout_paragraph(out, "",
+                        "Recreate a production failure, show its cause and test its cure.");
+    g_string_append_c(out, '\n');
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fl_layout_definition(out, 9, commands[i].name, commands[i].summary);
+    g_string_append(out,
+                    "\nStart with `sudo faultlab run cpu-shares`. Each command takes --help.\n");
+    fputs(out->str, stream);
+}
+
+static int print_help(const struct command *command)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    fl_layout_paragraph(out, "Usage: ", "faultlab %s [OPTION...] %s", command->name,
+                        command->operands);
+    g_string_append_c(out, '\n');
+    fl_layout_paragraph(out, "", "%s %s", command->summary, command->details);
+    g_string_append_c(out, '\n');
+    fl_options_describe(out, command->options | COMMON_OPTIONS);
+    fl_cli_print(out);
+    return EXIT_SUCCESS;
+}
+
+static const struct command *find_command(const char *name)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (fl_streq(commands[i].name, name))
+            return &commands[i];
+        g_ptr_array_add(names, (char *)commands[i].name);
+    }
+    g_autofree char *suggestion = fl_suggest(name, names);
+    fl_cli_complain("unknown command \"%s\"; %s", name, suggestion);
+    return NULL;
+}
+
+static int dispatch(const struct command *command, struct fl_arguments *arguments)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (!fl_options_parse(arguments->argv + 1, command->options | COMMON_OPTIONS, arguments,
+                          &error))
+        return fl_cli_refuse(error);
+    if (arguments->wants_help)
+        return print_help(command);
+
+    guint count = g_strv_length(arguments->operands);
+    if (count >= command->operands_min && count <= command->operands_max)
+        return command->run(arguments);
+    fl_cli_complain("%s takes %s; see `faultlab %s --help`", command->name,
+                    command->operands[0] ? command->operands : "only options", command->name);
+    return FL_EXIT_USAGE;
+}
+
+/* Whoever started us may have closed a standard stream, or told us not to wait for children. */
+static void settle_inheritance(void)
+{
+    int fd;
+
+    while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO) {
+    }
+    if (fd >= 0)
+        close(fd);
+    signal(SIGCHLD, SIG_DFL);
+}
+
+int main(int argc, char **argv)
+{
+    struct fl_arguments arguments = {.argv = (const char *const *)argv};
+
+    settle_inheritance();
+    if (argc < 2) {
+        print_overview(stderr);
+        return FL_EXIT_USAGE;
+    }
+    if (fl_streq(argv[1], "--version")) {
+        puts("faultlab " FL_VERSION);
+        return EXIT_SUCCESS;
+    }
+    bool asks_for_help = g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, argv[1]);
+    if (asks_for_help && argc == 2) {
+        print_overview(stdout);
+        return EXIT_SUCCESS;
+    }
+    const struct command *command = find_command(argv[asks_for_help ? 2 : 1]);
+    if (!command)
+        return FL_EXIT_USAGE;
+    int exit_code = asks_for_help ? print_help(command) : dispatch(command, &arguments);
+    fl_options_clear(&arguments);
+    return exit_code;
+}

@@ -1,0 +1,141 @@
+#include "core/cli/options.h"
+
+#include "lib/text.h"
+#include "reports/layout.h"
+
+#define MEMBER(name) offsetof(struct fl_arguments, name)
+
+static const struct option_row {
+    enum fl_cli_option bit;
+    char letter;
+    bool may_repeat;
+    const char *name;
+    const char *placeholder; /* NULL for a switch. */
+    size_t offset;
+    const char *help;
+} rows[] = {
+    {FL_CLI_OUTPUT, 'o', false, "output", "DIR", MEMBER(output),
+     "Write the result to this new or empty folder, not a dated one under faultlab-results/."},
+    {FL_CLI_SET, 0, true, "set", "PATH=VALUE", MEMBER(assignments),
+     "Change the scenario, as in container.cpu_limit=500m or arms.fault.jdk=17. The value is JSON, "
+     "or else a string. Repeatable."},
+    {FL_CLI_JDK, 0, false, "jdk", "JDK", MEMBER(jdk),
+     "A JDK's version or home folder. It replaces the top-level one, never an arm's."},
+    {FL_CLI_TAG, 0, true, "tag", "TAG", MEMBER(tags),
+     "Keep only scenarios with this tag, or with any of several."},
+    {FL_CLI_TRIALS, 0, false, "trials", "N", MEMBER(trials), "Trials of each arm before judging."},
+    {FL_CLI_SEED, 0, false, "seed", "N", MEMBER(seed),
+     "Shuffle the rounds as the run that recorded this seed did."},
+    {FL_CLI_PLUGIN_DIR, 0, true, "plugin-dir", "DIR", MEMBER(plugin_dirs),
+     "Look for plugins here first. Repeatable."},
+    {FL_CLI_CGROUP_PARENT, 0, false, "cgroup-parent", "CGROUP", MEMBER(cgroup_parent),
+     "Create cgroups beneath this one, not beneath faultlab's own."},
+    {FL_CLI_DRY_RUN, 0, false, "dry-run", NULL, MEMBER(is_dry_run),
+     "Show what would run, and change nothing."},
+    {FL_CLI_JSON, 0, false, "json", NULL, MEMBER(wants_json), "Print JSON in place of text."},
+    {FL_CLI_HELP, 'h', false, "help", NULL, MEMBER(wants_help), "Show this help."},
+};
+
+static void *member_of(struct fl_arguments *arguments, const struct option_row *row)
+{
+    return (char *)arguments + row->offset;
+}
+
+static bool refuse_unknown(const char *word, unsigned accepted, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *typed = g_strndup(word, strcspn(word, "="));
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        if (rows[i].bit & accepted)
+            g_ptr_array_add(names, g_strconcat("--", rows[i].name, NULL));
+    g_autofree char *suggestion = fl_suggest(typed, names);
+    return fl_fail(error, "unknown option %s; %s", typed, suggestion);
+}
+
+static bool check_values(struct fl_arguments *arguments, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        GStrv values = rows[i].placeholder ? *(GStrv *)member_of(arguments, &rows[i]) : NULL;
+        if (values && g_strv_contains((const char *const *)values, ""))
+            return fl_fail(error, "--%s is empty; give it a %s", rows[i].name, rows[i].placeholder);
+        if (values && values[1] && !rows[i].may_repeat)
+            return fl_fail(error, "--%s is given more than once; keep one", rows[i].name);
+    }
+    for (char **folder = arguments->plugin_dirs; folder && *folder; folder++)
+        if (!g_file_test(*folder, G_FILE_TEST_IS_DIR))
+            return fl_fail(error,
+                           "--plugin-dir %s is not a folder; name the one that holds the "
+                           ".so files",
+                           *folder);
+    return true;
+}
+
+bool fl_options_parse(const char *const *words, unsigned accepted, struct fl_arguments *arguments,
+                      GError **error)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_auto(GStrv) rest = g_strdupv((char **)words);
+    GOptionEntry entries[G_N_ELEMENTS(rows) + 1] = {0};
+    size_t count = 0;
+
+    /* FILENAME takes the bytes as they are; STRING would convert them from the locale's. */
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        if (rows[i].bit & accepted)
+            entries[count++] = (GOptionEntry){
+                .long_name = rows[i].name,
+                .short_name = rows[i].letter,
+                .arg = rows[i].placeholder ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
+                .arg_data = member_of(arguments, &rows[i]),
+            };
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_set_ignore_unknown_options(context, true);
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse_strv(context, &rest, error))
+        return false;
+
+    g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
+    bool is_past_options = false;
+    for (char **word = rest + 1; *word; word++) {
+        if (!is_past_options && fl_streq(*word, "--"))
+            is_past_options = true;
+        else if (!is_past_options && **word == '-')
+            return refuse_unknown(*word, accepted, error);
+        else
+            g_strv_builder_add(operands, *word);
+    }
+    arguments->operands = g_strv_builder_end(operands);
+    return check_values(arguments, error);
+}
+
+void fl_options_describe(GString *out, unsigned accepted)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(GString) term = g_string_new(NULL);
+        if (!(rows[i].bit & accepted))
+            continue;
+        if (rows[i].letter)
+            g_string_printf(term, "-%c, ", rows[i].letter);
+        g_string_append_printf(term, "--%s %s", rows[i].name,
+                               rows[i].placeholder ? rows[i].placeholder : "");
+        fl_layout_definition(out, 22, term->str, rows[i].help);
+    }
+}
+
+void fl_options_clear(struct fl_arguments *arguments)
+{
+    g_strfreev(arguments->operands);
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        if (rows[i].placeholder)
+            g_strfreev(*(GStrv *)member_of(arguments, &rows[i]));
+}
+
+bool fl_options_number(GStrv values, const char *name, guint64 min, guint64 max,
+                       guint64 *ret_number, GError **error)
+{
+    return !values || g_ascii_string_to_unsigned(values[0], 10, min, max, ret_number, NULL) ||
+           fl_fail(error,
+                   "--%s %s will not do; give a whole number from %" G_GUINT64_FORMAT
+                   " to the limit of %" G_GUINT64_FORMAT,
+                   name, values[0], min, max);
+}

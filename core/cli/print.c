@@ -1,0 +1,49 @@
+#include "core/cli/cli.h"
+
+#include "lib/result.h"
+#include "lib/text.h"
+
+#include <stdio.h>
+
+void fl_cli_complain(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = fl_printable(message);
+    fprintf(stderr, "faultlab: %s\n", safe);
+}
+
+void fl_cli_warn_all(const GPtrArray *warnings)
+{
+    for (guint i = 0; i < warnings->len; i++)
+        fl_cli_complain("warning: %s", (const char *)warnings->pdata[i]);
+}
+
+int fl_cli_refuse(const GError *error)
+{
+    fl_cli_complain("%s", error->message);
+    return FL_EXIT_USAGE;
+}
+
+void fl_cli_print(const GString *text)
+{
+    fputs(text->str, stdout);
+    fflush(stdout);
+}
+
+void fl_cli_print_listing(const struct fl_arguments *arguments, const cJSON *listing,
+                          void (*render)(GString *out, const cJSON *listing))
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    if (render && !arguments->wants_json) {
+        render(out, listing);
+    } else {
+        g_autofree char *json = cJSON_Print(listing);
+        g_string_printf(out, "%s\n", json);
+    }
+    fl_cli_print(out);
+}

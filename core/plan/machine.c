@@ -1,0 +1,134 @@
+#include "core/plan/machine.h"
+
+#include "containers/hierarchy.h"
+#include "containers/probe.h"
+#include "containers/scope.h"
+#include "lib/cpulist.h"
+#include "lib/text.h"
+
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+fl_machine *fl_machine_inspect(const char *cgroup_parent)
+{
+    fl_machine *machine = g_new0(fl_machine, 1);
+
+    machine->parent = fl_hierarchy_find(cgroup_parent, &machine->cgroup_problem);
+    machine->is_parent_chosen = cgroup_parent != NULL;
+    sched_getaffinity(0, sizeof machine->cpus, &machine->cpus);
+    machine->online_cpus = fl_cpulist_count_in("/sys/devices/system/cpu/online");
+    machine->numa_nodes = MAX(fl_cpulist_count_in("/sys/devices/system/node/has_memory"), 1);
+    machine->jdks = fl_jdk_finder_new();
+    return machine;
+}
+
+void fl_machine_free(fl_machine *machine)
+{
+    if (!machine)
+        return;
+    fl_cgroup_free(machine->parent);
+    fl_jdk_finder_free(machine->jdks);
+    g_free(machine->retry_command);
+    g_clear_error(&machine->cgroup_problem);
+    g_clear_error(&machine->namespaces.problem);
+    g_clear_error(&machine->node_simulation.problem);
+    g_free(machine);
+}
+
+void fl_machine_secure_cgroup(fl_machine *machine, const char *const *argv)
+{
+    if (machine->parent && !machine->is_parent_chosen && fl_scope_would_help(machine->parent))
+        fl_scope_enter(machine->parent, argv, &machine->cgroup_problem);
+}
+
+bool fl_machine_check_privileges(const fl_machine *machine, GError **error)
+{
+    return geteuid() == 0 ||
+           fl_unsupported(error, "creating cgroups and namespaces needs root; run `sudo %s`",
+                          machine->retry_command);
+}
+
+static bool pass_on(const GError *problem, GError **error)
+{
+    return !problem || fl_unsupported(error, "%s", problem->message);
+}
+
+bool fl_machine_check_cgroups(const fl_machine *machine, unsigned controllers, GError **error)
+{
+    return pass_on(machine->cgroup_problem, error) &&
+           fl_hierarchy_check(machine->parent, controllers, error);
+}
+
+static bool probe_once(struct fl_probed *probed, bool (*probe)(GError **), GError **error)
+{
+    if (!probed->is_known)
+        probe(&probed->problem);
+    probed->is_known = true;
+    return pass_on(probed->problem, error);
+}
+
+bool fl_machine_check_namespaces(fl_machine *machine, GError **error)
+{
+    return probe_once(&machine->namespaces, fl_probe_namespaces, error);
+}
+
+bool fl_machine_check_node_simulation(fl_machine *machine, GError **error)
+{
+    return probe_once(&machine->node_simulation, fl_probe_node_simulation, error);
+}
+
+static bool check_need(const cJSON *need, const char *plugin_path, GError **error)
+{
+    const char *kind = fl_json_string(need, "kind");
+    const char *name = fl_json_string(need, "name");
+    const char *cure = fl_json_string(need, "cure");
+    g_autofree char *found = NULL;
+
+    if (fl_streq(kind, "jdk"))
+        return true;
+    if (fl_streq(kind, "program")) {
+        found = g_find_program_in_path(name);
+    } else {
+        g_autofree char *plugin_dir = g_path_get_dirname(plugin_path);
+        g_autofree char *path = g_canonicalize_filename(name, plugin_dir);
+        found = realpath(path, NULL);
+    }
+    if (found)
+        return true;
+    return cure ? fl_unsupported(error, "the %s %s is missing; run `%s`", kind, name, cure)
+                : fl_unsupported(error, "the %s %s is missing; install it", kind, name);
+}
+
+bool fl_machine_check_plugin(const fl_plugin_info *plugin, GError **error)
+{
+    if (plugin->problem)
+        return fl_fail(error, "%s", plugin->problem);
+    FL_JSON_EACH (need, fl_json_get(plugin->description, "needs"))
+        if (!check_need(need, plugin->path, error))
+            return false;
+    return true;
+}
+
+cJSON *fl_machine_to_json(const fl_machine *machine)
+{
+    cJSON *json = cJSON_CreateObject();
+    struct utsname system;
+    struct sysinfo memory;
+    double load;
+
+    if (uname(&system) == 0) {
+        fl_json_put_text(json, "name", system.nodename);
+        fl_json_put_text(json, "kernel", system.release);
+        fl_json_put_text(json, "architecture", system.machine);
+    }
+    fl_json_put_number(json, "cpus", CPU_COUNT(&machine->cpus));
+    fl_json_put_number(json, "numa_nodes", machine->numa_nodes);
+    if (sysinfo(&memory) == 0)
+        fl_json_put_number(json, "memory", (double)memory.totalram * memory.mem_unit);
+    if (machine->parent)
+        fl_json_put_number(json, "cgroup", machine->parent->version);
+    if (getloadavg(&load, 1) == 1)
+        fl_json_put_number(json, "load", load);
+    return json;
+}

@@ -1,0 +1,42 @@
+/* A scenario fitted to this host: all that is decided before anything on the host changes. */
+#pragma once
+
+#include "containers/limits.h"
+#include "containers/node.h"
+#include "core/plan/machine.h"
+#include "core/scenario/scenario.h"
+#include "lib/result.h"
+#include "lib/user.h"
+
+struct fl_planned_arm {
+    const fl_arm *arm;
+    GError *obstacle; /* Why this host cannot run it, or NULL. */
+    fl_jdk *jdk;
+    GStrv jvm_args;
+    fl_user *own_user; /* From container.user. */
+    const fl_user *user;
+    int node_cpus;
+    struct fl_node node;
+    char *node_cpuset;
+    struct fl_limits limits;
+    GArray *settings; /* NULL if the host has no cgroups. */
+};
+
+typedef struct fl_plan {
+    const fl_scenario *scenario;
+    struct fl_planned_arm *arms;
+    int arm_count;
+    GError *obstacle;     /* Why the scenario cannot run at all, or NULL. */
+    unsigned controllers; /* What its runnable arms need. */
+    bool has_unaffected_jdk;
+    GPtrArray *notes;
+} fl_plan;
+
+fl_plan *fl_plan_make(const fl_scenario *scenario, fl_machine *machine);
+void fl_plan_free(fl_plan *plan);
+
+/* A sentence for the report. Repeats are dropped. */
+void fl_plan_note(fl_plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Whether every arm that the expectation names will run. */
+bool fl_plan_can_judge(const fl_plan *plan, const struct fl_expectation *expectation);

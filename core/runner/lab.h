@@ -1,0 +1,42 @@
+/* What a run holds on the host, from its first change to its last undo. */
+#pragma once
+
+#include "containers/janitor.h"
+#include "core/plan/machine.h"
+#include "lib/user.h"
+
+typedef struct fl_lab {
+    char *name;
+    int signal_fd;
+    int abort_signal; /* 0 until one has been noticed. */
+    fl_journal *journal;
+    struct fl_janitor janitor;
+    char *scratch;
+    fl_cgroup *cgroup;
+    unsigned controllers;
+    int serial;
+} fl_lab;
+
+/* From here on, a signal that would end the process aborts the run in good order instead. */
+fl_lab *fl_lab_new(void);
+
+/* Journals `temporary_file` too. After a failure, fl_lab_close() still undoes what was done. */
+bool fl_lab_open(fl_lab *lab, const fl_machine *machine, unsigned controllers,
+                 const char *temporary_file, GError **error);
+
+bool fl_lab_is_aborted(fl_lab *lab);
+
+/* "faultlab-KIND-N", for a cgroup or a folder. */
+char *fl_lab_next_name(fl_lab *lab, const char *kind);
+
+/* A new scratch folder. Only `owner` can enter it; without one, anyone can pass through. */
+char *fl_lab_make_folder(const char *parent, const char *name, const fl_user *owner,
+                         GError **error);
+
+/* A cgroup without limits, whose only job is to let its processes be found and ended. */
+fl_cgroup *fl_lab_make_pen(fl_lab *lab, const char *kind, GError **error);
+
+/* Undoes everything, and adds a sentence to `leftovers` for whatever could not be undone. */
+void fl_lab_close(fl_lab *lab, GPtrArray *leftovers);
+
+void fl_lab_free(fl_lab *lab);

@@ -1,0 +1,142 @@
+#include "core/runner/loop.h"
+
+#include "core/runner/program.h"
+#include "core/runner/requests.h"
+#include "lib/io.h"
+#include "lib/process.h"
+
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+static const double SAMPLE_SECONDS = 0.05;
+
+/* How long after the trial's timeout the plugin has to return. */
+static const double PLUGIN_GRACE_SECONDS = 5;
+
+enum {
+    WATCH_SIGNALS,
+    WATCH_CHANNEL,
+    WATCH_WORKER,
+    WATCH_PROGRAMS,
+};
+
+enum {
+    PROGRAM_END,
+    PROGRAM_OUTPUT,
+    PROGRAM_LISTENER,
+    WATCHES_PER_PROGRAM,
+};
+
+static void watch(GArray *watched, int fd)
+{
+    struct pollfd entry = {.fd = fd, .events = POLLIN};
+
+    g_array_append_val(watched, entry);
+}
+
+/* Adds the programs that still have something to watch to `live`, in the same order. */
+static GArray *list_watches(const struct fl_trial_state *trial, GPtrArray *live)
+{
+    GArray *watched = g_array_new(false, false, sizeof(struct pollfd));
+
+    watch(watched, trial->setup.lab->signal_fd);
+    watch(watched, trial->setup.worker->channel.fd);
+    watch(watched, trial->setup.worker->pidfd);
+    for (guint i = 0; i < trial->programs->len; i++) {
+        struct fl_program *program = trial->programs->pdata[i];
+        if (!fl_program_is_running(program) && program->output_fd < 0)
+            continue;
+        g_ptr_array_add(live, program);
+        watch(watched, program->child->channel_fd);
+        watch(watched, program->output_fd);
+        watch(watched, program->child->listener_fd);
+    }
+    return watched;
+}
+
+static void serve_program(struct fl_trial_state *trial, struct fl_program *program,
+                          const struct pollfd *events)
+{
+    if (events[PROGRAM_LISTENER].revents & POLLIN)
+        fl_node_answer(&trial->arm->node, program->child->listener_fd);
+    else if (events[PROGRAM_LISTENER].revents & POLLHUP)
+        fl_close(&program->child->listener_fd);
+    if (events[PROGRAM_OUTPUT].revents)
+        fl_program_pump(program, trial);
+    if (events[PROGRAM_END].revents)
+        fl_program_collect(program, trial);
+}
+
+static bool report_death(const struct fl_trial_state *trial, GError **error)
+{
+    g_autofree char *end = fl_describe_end(fl_worker_reap(trial->setup.worker));
+
+    return fl_fail(error, "the plugin %s %s", trial->setup.plan->scenario->plugin->name, end);
+}
+
+static bool serve_plugin(struct fl_trial_state *trial, const struct pollfd *events, GError **error)
+{
+    struct fl_channel *channel = &trial->setup.worker->channel;
+
+    /* What it said before it died is heard first. */
+    if (!events[WATCH_CHANNEL].revents)
+        return !events[WATCH_WORKER].revents || report_death(trial, error);
+    if (!fl_channel_fill(channel))
+        return report_death(trial, error);
+    for (cJSON *request; !trial->is_done && (request = fl_channel_next(channel));
+         cJSON_Delete(request))
+        fl_requests_handle(trial, request);
+    return true;
+}
+
+static bool keep_time(struct fl_trial_state *trial, double deadline, GError **error)
+{
+    double now = fl_now();
+
+    if (now >= trial->next_sample) {
+        fl_trial_sample_memory(trial);
+        trial->next_sample = now + SAMPLE_SECONDS;
+    }
+    if (now >= deadline && !trial->has_timed_out) {
+        trial->has_timed_out = true;
+        for (guint i = 0; i < trial->programs->len; i++)
+            fl_program_signal(trial->programs->pdata[i], SIGKILL, true);
+    }
+    return now < deadline + PLUGIN_GRACE_SECONDS ||
+           fl_fail(error, "the plugin %s hung: it had not returned %g seconds after the timeout",
+                   trial->setup.plan->scenario->plugin->name, PLUGIN_GRACE_SECONDS);
+}
+
+static bool turn(struct fl_trial_state *trial, double deadline, GError **error)
+{
+    g_autoptr(GPtrArray) live = g_ptr_array_new();
+    g_autoptr(GArray) watched = list_watches(trial, live);
+    struct pollfd *events = &g_array_index(watched, struct pollfd, 0);
+    double wake = fmin(trial->next_sample, trial->has_timed_out ? INFINITY : deadline);
+
+    if (trial->awaited)
+        wake = fmin(wake, trial->awaited_until);
+    if (TEMP_FAILURE_RETRY(poll(events, watched->len, fl_millis_until(wake))) < 0)
+        return fl_fail_errno(error, "cannot wait for the trial");
+    if (events[WATCH_SIGNALS].revents && fl_lab_is_aborted(trial->setup.lab))
+        return true;
+    for (size_t i = 0; i < live->len; i++)
+        serve_program(trial, live->pdata[i], &events[WATCH_PROGRAMS + i * WATCHES_PER_PROGRAM]);
+    if (!serve_plugin(trial, events, error))
+        return false;
+    fl_requests_answer_wait(trial);
+    return trial->is_done || keep_time(trial, deadline, error);
+}
+
+void fl_loop_run(struct fl_trial_state *trial)
+{
+    double deadline = trial->started + trial->arm->arm->timeout_seconds;
+    GError *failure = NULL;
+
+    trial->next_sample = trial->started + SAMPLE_SECONDS;
+    while (!trial->is_done && !trial->setup.lab->abort_signal && turn(trial, deadline, &failure)) {
+    }
+    fl_trial_fail(trial, failure);
+}

@@ -1,0 +1,188 @@
+#include "core/runner/program.h"
+
+#include "core/runner/environment.h"
+#include "lib/io.h"
+#include "lib/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Enough to empty the largest pipe, and no more, so that a flood cannot hold up the loop. */
+enum {
+    READ_BYTES = 65536,
+    READS_PER_PUMP = 16,
+};
+
+static bool open_log(struct fl_program *program, struct fl_trial_state *trial, const char *name,
+                     GError **error)
+{
+    g_autofree char *file_name = g_strconcat(name, ".log", NULL);
+    int fd = fl_trial_create_file(trial, file_name, &program->log_relative_path, error);
+
+    if (fd < 0)
+        return false;
+    program->log = fl_log_new(fd, trial->secrets, &trial->log_budget);
+    program->log_path =
+        g_build_filename(trial->setup.store->folder, program->log_relative_path, NULL);
+    return true;
+}
+
+static const char *workdir_for(const struct fl_trial_state *trial, const cJSON *request)
+{
+    const char *asked = fl_json_string(request, "workdir");
+    const char *configured =
+        fl_json_string(fl_json_get(trial->arm->arm->settings, "container"), "workdir");
+
+    if (asked)
+        return asked;
+    return configured ? configured : trial->setup.plan->scenario->folder;
+}
+
+static bool launch(struct fl_program *program, struct fl_trial_state *trial, const cJSON *request,
+                   GError **error)
+{
+    g_auto(GStrv) argv = fl_json_to_strv(fl_json_get(request, "argv"));
+    g_auto(GStrv) env = fl_environment_build(trial->arm, trial->setup.round,
+                                             fl_json_get(request, "env"), program->is_outside);
+    g_autofree char *number = g_strdup_printf("%u", trial->programs->len);
+    g_autofree char *scratch =
+        program->is_outside ? NULL : fl_lab_make_folder(trial->scratch, number, NULL, error);
+    int output[2];
+
+    if (program->is_outside && !trial->helpers)
+        trial->helpers = fl_lab_make_pen(trial->setup.lab, "helpers", error);
+    if (program->is_outside ? !trial->helpers : !scratch)
+        return false;
+    /* What the workload writes to /tmp lands here, and is not for other users to see. */
+    if ((scratch && chmod(scratch, 0700) < 0) || pipe2(output, O_CLOEXEC) < 0)
+        return fl_fail_errno(error, "cannot prepare to start \"%s\"", argv[0]);
+    fl_auto_close int write_end = output[1];
+    program->output_fd = output[0];
+    fcntl(program->output_fd, F_SETFL, O_NONBLOCK);
+    /* Only a pipe's owner can open it again as /dev/stdout. */
+    fl_user_give(trial->arm->user, write_end);
+
+    struct fl_launch description = {
+        .argv = argv,
+        .env = env,
+        .workdir = workdir_for(trial, request),
+        .user = trial->arm->user,
+        .cgroup = program->is_outside ? trial->helpers : trial->container,
+        .output_fd = write_end,
+        .scratch = scratch,
+        .node = program->is_outside ? NULL : &trial->arm->node,
+    };
+    program->child = fl_child_start(&description, trial->setup.lab->signal_fd, error);
+    return program->child != NULL;
+}
+
+static void close_log(struct fl_program *program, struct fl_trial_state *trial)
+{
+    GError *failure = NULL;
+    struct stat status;
+
+    fl_close(&program->output_fd);
+    if (!program->log)
+        return;
+    if (!fl_log_finish(g_steal_pointer(&program->log), &failure))
+        fl_trial_fail(trial, failure);
+    if (stat(program->log_path, &status) == 0 && status.st_size > 0)
+        cJSON_AddItemToArray(fl_json_get(trial->record, "files"),
+                             cJSON_CreateString(program->log_relative_path));
+}
+
+/* An empty log is not worth a file, but the plugin may read it until the trial ends. */
+static void drop_empty_log(const struct fl_program *program)
+{
+    struct stat status;
+
+    if (program->log_path && stat(program->log_path, &status) == 0 && status.st_size == 0)
+        unlink(program->log_path);
+}
+
+struct fl_program *fl_program_start(struct fl_trial_state *trial, const cJSON *request,
+                                    GError **error)
+{
+    const char *name = fl_json_string(request, "name");
+
+    if (!name || !fl_is_name(name) || !fl_json_first(fl_json_get(request, "argv"))) {
+        (void)fl_fail(error, "the plugin started a command without a valid name or argv");
+        return NULL;
+    }
+    struct fl_program *program = g_new0(struct fl_program, 1);
+    program->is_outside = fl_json_flag(request, "outside");
+    program->stop_asked = INFINITY;
+    program->output_fd = -1;
+    if (open_log(program, trial, name, error) && launch(program, trial, request, error)) {
+        g_ptr_array_add(trial->programs, program);
+        return program;
+    }
+    close_log(program, trial);
+    fl_program_free(program);
+    return NULL;
+}
+
+bool fl_program_is_running(const struct fl_program *program)
+{
+    return program->child->channel_fd >= 0;
+}
+
+bool fl_program_exited_by_itself(const struct fl_program *program)
+{
+    return !fl_program_is_running(program) && program->child->ended < program->stop_asked;
+}
+
+void fl_program_signal(struct fl_program *program, int signal_number, bool is_stop)
+{
+    if (is_stop)
+        program->stop_asked = fmin(program->stop_asked, fl_now());
+    fl_child_signal(program->child, signal_number);
+}
+
+void fl_program_pump(struct fl_program *program, struct fl_trial_state *trial)
+{
+    char buffer[READ_BYTES];
+
+    for (int i = 0; i < READS_PER_PUMP && program->output_fd >= 0; i++) {
+        GError *failure = NULL;
+        ssize_t count = read(program->output_fd, buffer, sizeof buffer);
+        if (count < 0 && (errno == EAGAIN || errno == EINTR))
+            return;
+        if (count <= 0 || !fl_log_write(program->log, buffer, (size_t)count, &failure)) {
+            fl_trial_fail(trial, failure);
+            close_log(program, trial);
+        }
+    }
+}
+
+void fl_program_collect(struct fl_program *program, struct fl_trial_state *trial)
+{
+    fl_child_collect(program->child);
+    fl_program_pump(program, trial);
+    /* A trial may run thousands of helpers, and each init holds a PID until it is reaped. */
+    if (program->is_outside)
+        fl_child_kill(program->child, NULL);
+}
+
+void fl_program_finish(struct fl_program *program, struct fl_trial_state *trial)
+{
+    GError *failure = NULL;
+
+    program->stop_asked = fmin(program->stop_asked, fl_now());
+    if (!fl_child_kill(program->child, &failure))
+        fl_trial_fail(trial, failure);
+    fl_program_pump(program, trial);
+    close_log(program, trial);
+}
+
+void fl_program_free(struct fl_program *program)
+{
+    drop_empty_log(program);
+    fl_child_free(program->child);
+    g_free(program->log_path);
+    g_free(program->log_relative_path);
+    g_free(program);
+}

@@ -1,0 +1,125 @@
+#include "core/runner/record.h"
+
+#include "core/judge/judge.h"
+#include "lib/secrets.h"
+
+cJSON *fl_record_run(const fl_machine *machine, const char *const *command, guint32 seed)
+{
+    cJSON *result = cJSON_CreateObject();
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+
+    fl_json_put_number(result, "faultlab_result", FL_RESULT_FORMAT);
+    fl_json_put_text(result, "kind", "run");
+    fl_json_put_text(result, "verdict", fl_verdict_name(FL_ABORTED));
+    fl_json_put_flag(result, "complete", false);
+    fl_json_put_text(result, "version", FL_VERSION);
+    fl_json_put_text(result, "started", started);
+    for (cJSON *words = cJSON_AddArrayToObject(result, "command"); *command; command++)
+        cJSON_AddItemToArray(words, fl_json_new_text(*command));
+    fl_json_put_number(result, "seed", seed);
+    fl_json_put(result, "host", fl_machine_to_json(machine));
+    cJSON_AddArrayToObject(result, "scenarios");
+    return result;
+}
+
+void fl_record_note(cJSON *entry, const char *sentence)
+{
+    enum {
+        NOTES_MAX = 100
+    };
+    cJSON *notes = fl_json_get(entry, "notes");
+    g_autoptr(cJSON) note = fl_json_new_text(sentence);
+
+    if (!fl_json_has_string(notes, note->valuestring) && cJSON_GetArraySize(notes) < NOTES_MAX)
+        cJSON_AddItemToArray(notes, g_steal_pointer(&note));
+}
+
+void fl_record_simulated(cJSON *entry, const char *name, const char *explanation)
+{
+    cJSON *explanations = fl_json_get(entry, "simulations");
+
+    if (fl_json_get(explanations, name))
+        return;
+    cJSON_AddItemToArray(fl_json_get(entry, "simulated"), cJSON_CreateString(name));
+    fl_json_put_text(explanations, name, explanation);
+}
+
+static void add_arm(cJSON *entry, const fl_plan *plan, const struct fl_planned_arm *arm)
+{
+    cJSON *json = cJSON_AddObjectToObject(fl_json_get(entry, "arms"), arm->arm->name);
+    const GPtrArray *secrets = plan->scenario->secrets;
+
+    if (arm->obstacle) {
+        fl_json_put_text(json, "status", FL_NOT_RUN);
+        fl_secrets_mask_json(secrets, fl_json_put_text(json, "reason", arm->obstacle->message));
+    }
+    fl_json_put_copy(json, "settings", arm->arm->shown);
+    fl_secrets_mask_json(
+        secrets,
+        fl_json_put(json, "jdk", arm->jdk ? fl_jdk_to_json(arm->jdk) : cJSON_CreateNull()));
+    cJSON_AddArrayToObject(json, "trials");
+    if (arm->node.fakes_affinity || arm->node.online_cpus)
+        fl_record_simulated(entry, "node_cpus",
+                            "The workload is told of more CPUs than it really runs on.");
+    else if (arm->node.needs_cpuset)
+        fl_record_simulated(entry, "node_cpus", "A cpuset stands in for a smaller node.");
+}
+
+cJSON *fl_record_entry(const fl_plan *plan)
+{
+    const fl_scenario *scenario = plan->scenario;
+    cJSON *entry = cJSON_CreateObject();
+
+    fl_json_put_text(entry, "name", scenario->name);
+    fl_json_put_text(entry, "verdict", NULL);
+    fl_json_put_text(entry, "reason", NULL);
+    cJSON_AddObjectToObject(entry, "point");
+    fl_json_put_number(entry, "rounds", 0);
+    cJSON_AddArrayToObject(entry, "simulated");
+    cJSON_AddObjectToObject(entry, "simulations");
+    cJSON_AddArrayToObject(entry, "notes");
+    if (fl_json_string(scenario->root, "affects"))
+        fl_json_put_flag(entry, "jdk_known_affected", !plan->has_unaffected_jdk);
+    fl_json_put_copy(entry, "scenario", scenario->shown);
+    fl_json_put_copy(entry, "metrics", scenario->metrics);
+    cJSON_AddObjectToObject(entry, "arms");
+    for (int i = 0; i < plan->arm_count; i++)
+        add_arm(entry, plan, &plan->arms[i]);
+    for (guint i = 0; i < plan->notes->len; i++)
+        fl_record_note(entry, plan->notes->pdata[i]);
+    fl_secrets_mask_json(scenario->secrets, fl_json_get(entry, "notes"));
+    fl_record_unjudged(entry, plan, FL_ABORTED, "the run ended before this scenario did");
+    return entry;
+}
+
+void fl_record_planned_limits(cJSON *entry, const fl_plan *plan)
+{
+    for (int i = 0; i < plan->arm_count; i++) {
+        const GArray *settings = plan->arms[i].settings;
+        cJSON *arm = fl_json_get(fl_json_get(entry, "arms"), plan->arms[i].arm->name);
+        cJSON *limits = cJSON_AddObjectToObject(arm, "limits");
+        for (guint j = 0; settings && j < settings->len; j++) {
+            const struct fl_setting *setting = &g_array_index(settings, struct fl_setting, j);
+            fl_json_put_text(limits, setting->file, setting->value);
+        }
+        fl_json_put_number(arm, "timeout", plan->arms[i].arm->timeout_seconds);
+    }
+}
+
+enum fl_verdict fl_record_unjudged(cJSON *entry, const fl_plan *plan, enum fl_verdict verdict,
+                                   const char *reason)
+{
+    fl_json_put_text(entry, "verdict", fl_verdict_name(verdict));
+    fl_secrets_mask_json(plan->scenario->secrets, fl_json_put_text(entry, "reason", reason));
+    fl_json_put(entry, "expectations", fl_judge_list(plan, verdict));
+    return verdict;
+}
+
+enum fl_verdict fl_record_failure(cJSON *entry, const fl_plan *plan, const GError *failure)
+{
+    bool is_unsupported = g_error_matches(failure, FL_ERROR, FL_ERROR_UNSUPPORTED);
+
+    return fl_record_unjudged(
+        entry, plan, is_unsupported ? FL_VERDICT_UNSUPPORTED : FL_VERDICT_ERROR, failure->message);
+}

@@ -1,0 +1,21 @@
+/* Builds the parts of result.json that describe a run and its scenarios. */
+#pragma once
+
+#include "core/plan/plan.h"
+
+/* Until a run ends, its verdict is `aborted`: that is what a killed one leaves behind. */
+cJSON *fl_record_run(const fl_machine *machine, const char *const *command, guint32 seed);
+
+/* The entry as it stands before any trial. */
+cJSON *fl_record_entry(const fl_plan *plan);
+
+/* Adds the cgroup files that each arm would get, for a dry run. */
+void fl_record_planned_limits(cJSON *entry, const fl_plan *plan);
+
+/* Ends an entry that could not be judged; its expectations share the verdict. */
+enum fl_verdict fl_record_unjudged(cJSON *entry, const fl_plan *plan, enum fl_verdict verdict,
+                                   const char *reason);
+enum fl_verdict fl_record_failure(cJSON *entry, const fl_plan *plan, const GError *failure);
+
+void fl_record_note(cJSON *entry, const char *sentence);
+void fl_record_simulated(cJSON *entry, const char *name, const char *explanation);

@@ -1,0 +1,142 @@
+#include "core/runner/store.h"
+
+#include "lib/io.h"
+#include "lib/user.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DEFAULT_PARENT "faultlab-results"
+
+/* Like `mkdir -p`, but what it makes belongs to the invoking user. Sets errno on failure. */
+static bool make_folders(const char *path)
+{
+    if (mkdir(path, 0777) == 0) {
+        fl_user_give_path(fl_user_invoking(), path);
+        return true;
+    }
+    if (errno != ENOENT)
+        return errno == EEXIST;
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (g_file_test(parent, G_FILE_TEST_EXISTS) || g_file_test(parent, G_FILE_TEST_IS_SYMLINK)) {
+        errno = ENOENT;
+        return false;
+    }
+    return make_folders(parent) && make_folders(path);
+}
+
+/* The lock keeps two runs from both finding one folder empty. */
+static bool claim(fl_store *store, bool *ret_is_taken, GError **error)
+{
+    g_free(store->folder);
+    store->folder = g_canonicalize_filename(store->shown_path, NULL);
+    fl_close(&store->lock_fd);
+    if (make_folders(store->folder))
+        store->lock_fd = open(store->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (store->lock_fd < 0 || access(store->folder, W_OK) < 0)
+        return fl_fail_errno(error, "choose another folder with -o; cannot write results to %s",
+                             store->shown_path);
+
+    bool is_locked = flock(store->lock_fd, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+    g_autoptr(GDir) listing = g_dir_open(store->folder, 0, NULL);
+    *ret_is_taken = is_locked || !listing || g_dir_read_name(listing);
+    return true;
+}
+
+static bool claim_dated(fl_store *store, const char *label, GError **error)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *date = g_date_time_format(now, "%Y-%m-%d-%H%M%S");
+    bool is_taken = true;
+
+    for (int attempt = 1; is_taken; attempt++) {
+        g_autofree char *suffix = attempt > 1 ? g_strdup_printf(".%d", attempt) : g_strdup("");
+        g_free(store->shown_path);
+        store->shown_path = g_strdup_printf(DEFAULT_PARENT "/%s-%s%s", date, label, suffix);
+        if (!claim(store, &is_taken, error))
+            return false;
+    }
+    return true;
+}
+
+static bool claim_chosen(fl_store *store, const char *chosen, GError **error)
+{
+    bool is_taken = false;
+
+    store->shown_path = g_strdup(chosen);
+    return claim(store, &is_taken, error) &&
+           (!is_taken || fl_fail(error,
+                                 "%s is not empty, and a run never overwrites a result; give "
+                                 "-o a new or empty folder",
+                                 chosen));
+}
+
+fl_store *fl_store_create(const char *chosen, const char *label, GError **error)
+{
+    g_autoptr(fl_store) store = g_new0(fl_store, 1);
+
+    store->lock_fd = -1;
+    if (chosen ? !claim_chosen(store, chosen, error) : !claim_dated(store, label, error))
+        return NULL;
+    store->temporary_file = g_strdup_printf("%s/.faultlab-%08x.tmp", store->folder, g_random_int());
+    return g_steal_pointer(&store);
+}
+
+void fl_store_free(fl_store *store)
+{
+    if (!store)
+        return;
+    fl_close(&store->lock_fd);
+    g_free(store->shown_path);
+    g_free(store->folder);
+    g_free(store->temporary_file);
+    g_free(store);
+}
+
+static int create_owned(const char *path)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+    if (fd >= 0)
+        fl_user_give(fl_user_invoking(), fd);
+    return fd;
+}
+
+int fl_store_create_file(const fl_store *store, const char *relative_path, GError **error)
+{
+    g_autofree char *path = g_build_filename(store->folder, relative_path, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    int fd = create_owned(path);
+
+    if (fd < 0 && errno == ENOENT && make_folders(parent))
+        fd = create_owned(path);
+    if (fd < 0)
+        fl_error_set_errno(error, "cannot create %s", path);
+    return fd;
+}
+
+bool fl_store_save(fl_store *store, const cJSON *result, GError **error)
+{
+    double started = fl_now();
+    g_autofree char *path = g_build_filename(store->folder, "result.json", NULL);
+    g_autofree char *text = cJSON_Print(result);
+    fl_auto_close int fd = create_owned(store->temporary_file);
+
+    if (fd < 0 || !fl_write_all(fd, text, strlen(text)) || !fl_write_all(fd, "\n", 1) ||
+        fdatasync(fd) < 0 || rename(store->temporary_file, path) < 0) {
+        fl_error_set_errno(error, "cannot write %s", path);
+        unlink(store->temporary_file);
+        return false;
+    }
+    store->next_save = started + 100 * (fl_now() - started);
+    return true;
+}
+
+bool fl_store_is_save_due(const fl_store *store)
+{
+    return fl_now() >= store->next_save;
+}

@@ -1,0 +1,27 @@
+/* The result folder: result.json, and the logs and series beside it. */
+#pragma once
+
+#include "lib/error.h"
+#include "lib/json.h"
+
+typedef struct fl_store {
+    char *shown_path; /* As the user would type it. */
+    char *folder;
+    char *temporary_file;
+    int lock_fd;
+    double next_save;
+} fl_store;
+
+/* `chosen` must be new or empty. Without it, the folder is dated and named after `label`. */
+fl_store *fl_store_create(const char *chosen, const char *label, GError **error);
+void fl_store_free(fl_store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_store, fl_store_free)
+
+/* Creates a file, and its folders, for the invoking user. Returns a descriptor or -1. */
+int fl_store_create_file(const fl_store *store, const char *relative_path, GError **error);
+
+/* Replaces result.json atomically. */
+bool fl_store_save(fl_store *store, const cJSON *result, GError **error);
+
+/* Whether another save now would keep saving within 1% of the run's time. */
+bool fl_store_is_save_due(const fl_store *store);

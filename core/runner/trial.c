@@ -1,0 +1,244 @@
+#include "core/runner/trial.h"
+
+#include "containers/counters.h"
+#include "containers/undo.h"
+#include "core/judge/soundness.h"
+#include "core/runner/loop.h"
+#include "core/runner/program.h"
+#include "lib/io.h"
+#include "lib/secrets.h"
+
+#include <math.h>
+
+void fl_trial_fail(struct fl_trial_state *trial, GError *failure)
+{
+    if (trial->failure)
+        g_clear_error(&failure);
+    else
+        trial->failure = failure;
+}
+
+void fl_trial_sample_memory(struct fl_trial_state *trial)
+{
+    for (guint i = 0; i < trial->programs->len; i++) {
+        const struct fl_program *program = trial->programs->pdata[i];
+        if (program->is_outside || !fl_program_is_running(program))
+            continue;
+        /* The kernel batches this counter, so 0 means "too early or too late to tell". */
+        double bytes = fl_counters_anon_bytes(trial->container);
+        if (bytes > 0)
+            trial->anon_peak_bytes = fmax(trial->anon_peak_bytes, bytes);
+        return;
+    }
+}
+
+int fl_trial_create_file(struct fl_trial_state *trial, const char *name, char **ret_relative_path,
+                         GError **error)
+{
+    int uses = GPOINTER_TO_INT(g_hash_table_lookup(trial->file_names, name));
+    g_autoptr(GString) path = g_string_new(NULL);
+
+    g_hash_table_insert(trial->file_names, g_strdup(name), GINT_TO_POINTER(uses + 1));
+    g_string_printf(path, "%s/%s/", trial->setup.entry_folder, trial->arm->arm->name);
+    if (trial->setup.round < 0)
+        g_string_append(path, "prepare");
+    else
+        g_string_append_printf(path, "%d", trial->setup.round);
+    if (uses)
+        g_string_append_printf(path, ".%d", uses + 1);
+    g_string_append_printf(path, "-%s", name);
+
+    int fd = fl_store_create_file(trial->setup.store, path->str, error);
+    if (fd >= 0)
+        *ret_relative_path = g_strdup(path->str);
+    return fd;
+}
+
+static bool make_container(struct fl_trial_state *trial, GError **error)
+{
+    fl_lab *lab = trial->setup.lab;
+    g_autofree char *name = fl_lab_next_name(lab, "trial");
+    unsigned controllers =
+        trial->arm->limits.cpus ? lab->controllers : lab->controllers & ~FL_BIT(FL_CPUSET);
+    g_autoptr(cJSON) read_back = cJSON_CreateObject();
+
+    trial->scratch = fl_lab_make_folder(lab->scratch, name, NULL, error);
+    trial->container =
+        trial->scratch ? fl_cgroup_create(lab->cgroup, name, controllers, NULL, error) : NULL;
+    if (!trial->container ||
+        !fl_limits_apply(trial->arm->settings, trial->container, read_back, error))
+        return false;
+    fl_json_put_copy(fl_json_get(fl_json_get(trial->setup.entry, "arms"), trial->arm->arm->name),
+                     "limits", read_back);
+    return true;
+}
+
+static bool call_plugin(struct fl_trial_state *trial, GError **error)
+{
+    g_autofree char *trial_dir =
+        fl_lab_make_folder(trial->scratch, "work", trial->arm->user, error);
+
+    if (!trial_dir)
+        return false;
+    trial->started = fl_now();
+    /* If this cannot be sent, the child has died, and the loop will find out how. */
+    fl_worker_call(trial->setup.worker, &(struct fl_worker_call){
+                                            .arm_index = trial->setup.arm_index,
+                                            .round = trial->setup.round,
+                                            .arm_dir = trial->setup.arm_dir,
+                                            .trial_dir = trial_dir,
+                                            .started = trial->started,
+                                        });
+    fl_loop_run(trial);
+    return true;
+}
+
+/* The workload that the trial's exit code is taken from: the first to fail, else the first. */
+static const struct fl_program *deciding_program(const struct fl_trial_state *trial)
+{
+    const struct fl_program *first = NULL;
+
+    for (guint i = 0; i < trial->programs->len; i++) {
+        const struct fl_program *program = trial->programs->pdata[i];
+        if (program->is_outside)
+            continue;
+        if (fl_program_exited_by_itself(program) && program->child->exit_code != 0)
+            return program;
+        first = first ? first : program;
+    }
+    return first;
+}
+
+static double wall_time(const struct fl_trial_state *trial)
+{
+    double first_start = NAN;
+    double last_end = NAN;
+
+    for (guint i = 0; i < trial->programs->len; i++) {
+        const struct fl_program *program = trial->programs->pdata[i];
+        if (program->is_outside)
+            continue;
+        first_start = fmin(first_start, program->child->started);
+        last_end = fmax(last_end, program->child->ended);
+    }
+    double seconds = isnan(first_start) ? fl_now() - trial->started : last_end - first_start;
+    return round(seconds * G_USEC_PER_SEC) / G_USEC_PER_SEC;
+}
+
+static bool measure(const struct fl_trial_state *trial, GError **error)
+{
+    const struct fl_program *workload = deciding_program(trial);
+    double limit_bytes = (double)trial->arm->limits.memory_bytes;
+
+    fl_json_put_number(trial->metrics, "wall_time", wall_time(trial));
+    if (workload)
+        fl_json_put_number(trial->metrics, "exit_code", workload->child->exit_code);
+    fl_json_put_number(trial->metrics, "timed_out", trial->has_timed_out);
+    if (!isnan(trial->anon_peak_bytes))
+        fl_json_put_number(trial->metrics, "memory_anon_peak", trial->anon_peak_bytes);
+    if (!isnan(trial->anon_peak_bytes) && limit_bytes > 0)
+        fl_json_put_number(trial->metrics, "memory_of_limit", trial->anon_peak_bytes / limit_bytes);
+    return fl_counters_read(trial->container, trial->metrics, error);
+}
+
+static bool check_outcome(const struct fl_trial_state *trial, GError **error)
+{
+    const struct fl_program *workload = deciding_program(trial);
+    const fl_scenario *scenario = trial->setup.plan->scenario;
+    struct fl_trial_end end = {
+        .exited_by_itself = workload && fl_program_exited_by_itself(workload),
+        .was_cut_short = trial->status == FL_CUT_SHORT,
+    };
+
+    if (trial->status == FL_UNSUPPORTED)
+        return fl_unsupported(error, "the plugin cannot run here, and did not say why");
+    if (trial->status != FL_OK && trial->status != FL_CUT_SHORT)
+        return fl_fail(error, "the plugin failed, and did not say why");
+    if (trial->setup.round >= 0)
+        return fl_soundness_check(scenario, trial->arm->arm, trial->metrics, end, error);
+    /* What prepare() runs is the plugin's to judge, and no expectation can excuse it. */
+    return (!end.was_cut_short && !trial->has_timed_out) ||
+           fl_fail(error, "the plugin's preparation %s",
+                   trial->has_timed_out ? "timed out" : "was cut short");
+}
+
+static bool tear_down(const struct fl_trial_state *trial, GError **error)
+{
+    return fl_cgroup_remove(trial->container, error) && fl_cgroup_remove(trial->helpers, error) &&
+           (!trial->scratch || fl_undo_path(trial->scratch, error));
+}
+
+static void conclude(struct fl_trial_state *trial)
+{
+    const struct fl_program *workload = deciding_program(trial);
+
+    if (trial->failure) {
+        g_autofree char *reason = fl_secrets_mask(trial->secrets, trial->failure->message);
+        g_autofree char *lines = workload ? fl_log_last_lines(workload->log_path) : NULL;
+        fl_json_put_text(trial->record, "status", "error");
+        fl_json_put_text(trial->record, "reason", reason);
+        if (lines && lines[0])
+            fl_json_put_text(trial->record, "last_lines", lines);
+    } else {
+        fl_json_put_text(trial->record, "status", trial->is_done ? "ok" : "aborted");
+    }
+}
+
+static void close_series(void *fd)
+{
+    fl_close(fd);
+    g_free(fd);
+}
+
+static void attempt(struct fl_trial_state *trial,
+                    bool (*step)(const struct fl_trial_state *trial, GError **error))
+{
+    GError *failure = NULL;
+
+    if (!step(trial, &failure))
+        fl_trial_fail(trial, failure);
+}
+
+cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error)
+{
+    struct fl_trial_state trial = {
+        .setup = *setup,
+        .arm = &setup->plan->arms[setup->arm_index],
+        .secrets = setup->plan->scenario->secrets,
+        .programs = g_ptr_array_new_with_free_func((GDestroyNotify)fl_program_free),
+        .log_budget = fl_log_budget_for_trial(),
+        .series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_series),
+        .file_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .record = cJSON_CreateObject(),
+        .anon_peak_bytes = NAN,
+    };
+    GError *failure = NULL;
+
+    fl_json_put_number(trial.record, "round", setup->round);
+    fl_json_put_text(trial.record, "status", NULL);
+    trial.metrics = cJSON_AddObjectToObject(trial.record, "metrics");
+    cJSON_AddArrayToObject(trial.record, "findings");
+    cJSON_AddObjectToObject(trial.record, "series");
+    cJSON_AddArrayToObject(trial.record, "files");
+
+    if (make_container(&trial, &failure) && call_plugin(&trial, &failure)) {
+        for (guint i = 0; i < trial.programs->len; i++)
+            fl_program_finish(trial.programs->pdata[i], &trial);
+        attempt(&trial, measure);
+        if (trial.is_done)
+            attempt(&trial, check_outcome);
+    }
+    fl_trial_fail(&trial, failure);
+    attempt(&trial, tear_down);
+    conclude(&trial);
+
+    if (trial.failure)
+        g_propagate_error(error, trial.failure);
+    g_ptr_array_unref(trial.programs);
+    g_hash_table_unref(trial.series);
+    g_hash_table_unref(trial.file_names);
+    fl_cgroup_free(trial.container);
+    fl_cgroup_free(trial.helpers);
+    g_free(trial.scratch);
+    return trial.record;
+}

@@ -1,0 +1,63 @@
+/* One trial: a fresh container, and one callback of the plugin. */
+#pragma once
+
+#include "core/host/worker.h"
+#include "core/plan/plan.h"
+#include "core/runner/lab.h"
+#include "core/runner/log.h"
+#include "core/runner/store.h"
+
+#include <faultlab/plugin.h>
+
+struct fl_trial_setup {
+    fl_lab *lab;
+    const fl_store *store;
+    const fl_plan *plan;
+    fl_worker *worker;
+    cJSON *entry;
+    const char *entry_folder; /* Relative to the result folder. */
+    int arm_index;
+    const char *arm_dir;
+    int round; /* -1 for prepare(). */
+};
+
+/* Returns the trial's record. If it is no evidence, `error` says why, unless it was aborted. */
+cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error);
+
+/* The rest is for the files that make up a trial. */
+
+struct fl_program;
+
+struct fl_trial_state {
+    struct fl_trial_setup setup;
+    const struct fl_planned_arm *arm;
+    const GPtrArray *secrets;
+    char *scratch;
+    fl_cgroup *container;
+    fl_cgroup *helpers; /* Made on first use. */
+    GPtrArray *programs;
+    struct fl_log_budget log_budget;
+    GHashTable *series; /* From name to open file. */
+    size_t series_bytes;
+    GHashTable *file_names;
+    cJSON *record;
+    cJSON *metrics;
+    double started;
+    double next_sample;
+    double anon_peak_bytes;
+    struct fl_program *awaited; /* The plugin waits for this one until `awaited_until`. */
+    double awaited_until;
+    bool has_timed_out;
+    bool is_done;
+    enum fl_status status;
+    GError *failure; /* The first. */
+};
+
+/* Takes over `failure`, which may be NULL, and keeps it if it is the first. */
+void fl_trial_fail(struct fl_trial_state *trial, GError *failure);
+
+void fl_trial_sample_memory(struct fl_trial_state *trial);
+
+/* Creates a file of this trial's in the result folder, under a name that it has not used yet. */
+int fl_trial_create_file(struct fl_trial_state *trial, const char *name, char **ret_relative_path,
+                         GError **error);

@@ -1,0 +1,189 @@
+#include "core/scenario/arms.h"
+
+#include "core/scenario/values.h"
+#include "lib/text.h"
+
+enum {
+    TIMEOUT_MARGIN_SECONDS = 120,
+    PLAUSIBLE_CPUS = 256, /* Where cpu.shares ends. */
+};
+
+bool fl_arms_check_reference(const fl_scenario *scenario, const cJSON *reference, GError **error)
+{
+    g_autoptr(GPtrArray) names = fl_json_keys(fl_json_get(scenario->root, "arms"));
+
+    if (names->len == 0)
+        g_ptr_array_add(names, FL_DEFAULT_ARM);
+    if (g_ptr_array_find_with_equal_func(names, reference->valuestring, g_str_equal, NULL))
+        return true;
+    g_autofree char *suggestion = fl_suggest(reference->valuestring, names);
+    return fl_fail_at(scenario->document, reference, error, "unknown arm \"%s\"; %s",
+                      reference->valuestring, suggestion);
+}
+
+/* The names of the arm and its ancestors, nearest first. */
+static bool trace_lineage(const fl_scenario *scenario, const char *name, GPtrArray *lineage,
+                          GError **error)
+{
+    const cJSON *arms = fl_json_get(scenario->root, "arms");
+
+    for (;;) {
+        g_ptr_array_add(lineage, (char *)name);
+        const cJSON *extends = fl_json_get(fl_json_get(arms, name), "extends");
+        if (!cJSON_IsString(extends))
+            return true;
+        if (!fl_arms_check_reference(scenario, extends, error))
+            return false;
+        name = extends->valuestring;
+        if (g_ptr_array_find_with_equal_func(lineage, name, g_str_equal, NULL)) {
+            g_ptr_array_add(lineage, NULL);
+            g_autofree char *chain = g_strjoinv(" -> ", (char **)lineage->pdata);
+            return fl_fail_at(scenario->document, extends, error,
+                              "the arms extend each other in a cycle (%s -> %s); remove one "
+                              "\"extends\"",
+                              chain, name);
+        }
+    }
+}
+
+static void apply_level(fl_document *document, cJSON *settings, const cJSON *level)
+{
+    for (const char *const *key = fl_setting_keys; *key; key++) {
+        const cJSON *patch = fl_json_get(level, *key);
+        cJSON *inherited = fl_json_get(settings, *key);
+        if (fl_streq(*key, "jvm_args") && inherited && cJSON_IsArray(patch)) {
+            FL_JSON_EACH (option, patch)
+                cJSON_AddItemToArray(inherited, fl_document_copy(document, option));
+        } else if (patch) {
+            fl_document_patch(document, settings, patch);
+        }
+    }
+}
+
+static cJSON *merge(fl_document *document, const cJSON *root, const GPtrArray *lineage)
+{
+    cJSON *settings = cJSON_CreateObject();
+
+    apply_level(document, settings, root);
+    for (guint i = lineage->len; i > 0; i--)
+        apply_level(document, settings,
+                    fl_json_get(fl_json_get(root, "arms"), lineage->pdata[i - 1]));
+    return settings;
+}
+
+static bool check_cpu(const fl_scenario *scenario, const fl_arm *arm, GError **error)
+{
+    const cJSON *container = fl_json_get(arm->settings, "container");
+    const cJSON *request = fl_json_get(container, "cpu_request");
+    const cJSON *limit = fl_json_get(container, "cpu_limit");
+    double plausible = MAX(PLAUSIBLE_CPUS, fl_json_number(container, "node_cpus", 0));
+    const cJSON *const amounts[] = {request, limit};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++) {
+        double cpus = amounts[i] ? amounts[i]->valuedouble / 1000 : 0;
+        if (cpus > plausible)
+            return fl_fail_at(scenario->document, amounts[i], error,
+                              "this is %g whole CPUs; did you mean \"%gm\"?", cpus, cpus);
+    }
+    if (limit && limit->valuedouble == 0)
+        return fl_fail_at(scenario->document, limit, error,
+                          "a limit of 0 would allow nothing; write null for no limit");
+    if (limit && request && request->valuedouble > limit->valuedouble)
+        return fl_fail_at(scenario->document, limit, error,
+                          "in arm \"%s\" the limit (%gm) is below the request (%gm), which "
+                          "Kubernetes refuses; lower cpu_request too",
+                          arm->name, limit->valuedouble, request->valuedouble);
+    return true;
+}
+
+static bool fill_fallback(const fl_scenario *scenario, const struct fl_field *option, cJSON *params,
+                          GError **error)
+{
+    g_autofree char *origin = g_strdup_printf("the plugin's default for params.%s", option->name);
+    cJSON *value = fl_document_parse_value(scenario->document, option->fallback, origin, error);
+
+    if (!value)
+        return false;
+    fl_json_put(params, option->name, value);
+    if (option->type == FL_FIELD_STRING)
+        fl_json_become_string(value, option->fallback);
+    if (fl_value_normalize(option, value, scenario->folder, error))
+        return true;
+    fl_document_blame(scenario->document, value, error);
+    return false;
+}
+
+/* Fills in the defaults, and with them the time that the trial's phases add up to. */
+static bool complete_params(const fl_scenario *scenario, const struct fl_field *options,
+                            fl_arm *arm, GError **error)
+{
+    cJSON *params = fl_json_get(arm->settings, "params");
+    double phases_seconds = 0;
+
+    if (!params)
+        params = cJSON_AddObjectToObject(arm->settings, "params");
+    for (const struct fl_field *option = options; option && option->name; option++) {
+        bool is_given = fl_json_get(params, option->name);
+        if (!is_given && option->is_required) {
+            const cJSON *written = fl_json_get(scenario->root, "params");
+            return fl_fail_at(scenario->document,
+                              written ? written : fl_json_get(scenario->root, "plugin"), error,
+                              "arm \"%s\" has no params.%s; add it. %s", arm->name, option->name,
+                              option->help ? option->help : "");
+        }
+        if (!is_given && option->fallback && !fill_fallback(scenario, option, params, error))
+            return false;
+        if (option->is_phase)
+            phases_seconds += fl_json_number(params, option->name, 0);
+    }
+    arm->timeout_seconds =
+        fl_json_number(scenario->root, "timeout", phases_seconds + TIMEOUT_MARGIN_SECONDS);
+    return true;
+}
+
+static bool add_arm(fl_scenario *scenario, const struct fl_shape *shape, const char *name,
+                    GError **error)
+{
+    g_autoptr(GPtrArray) lineage = g_ptr_array_new();
+
+    if (!trace_lineage(scenario, name, lineage, error))
+        return false;
+    fl_arm *arm = g_new0(fl_arm, 1);
+    g_ptr_array_add(scenario->arms, arm);
+    arm->name = name;
+    arm->settings = merge(scenario->document, scenario->root, lineage);
+    arm->shown = merge(scenario->document, scenario->shown, lineage);
+    for (guint i = lineage->len; i > 0; i--) {
+        const cJSON *optional = fl_json_get(
+            fl_json_get(fl_json_get(scenario->root, "arms"), lineage->pdata[i - 1]), "optional");
+        arm->is_optional = optional ? cJSON_IsTrue(optional) : arm->is_optional;
+    }
+    return check_cpu(scenario, arm, error) && complete_params(scenario, shape->params, arm, error);
+}
+
+bool fl_arms_resolve(fl_scenario *scenario, const struct fl_shape *shape, GError **error)
+{
+    const cJSON *arms = fl_json_get(scenario->root, "arms");
+
+    if (!fl_json_first(arms))
+        return add_arm(scenario, shape, FL_DEFAULT_ARM, error);
+    if (cJSON_GetArraySize(arms) > FL_ARMS_MAX)
+        return fl_fail_at(scenario->document, arms, error,
+                          "%d arms are over the limit of %d; split the scenario",
+                          cJSON_GetArraySize(arms), FL_ARMS_MAX);
+    FL_JSON_EACH (arm, arms) {
+        if (!fl_is_name(arm->string))
+            return fl_fail_at(scenario->document, arm, error,
+                              "\"%.80s\" cannot name an arm; " FL_NAME_RULE, arm->string);
+        if (!add_arm(scenario, shape, arm->string, error))
+            return false;
+    }
+    return true;
+}
+
+void fl_arm_free(fl_arm *arm)
+{
+    cJSON_Delete(arm->settings);
+    cJSON_Delete(arm->shown);
+    g_free(arm);
+}

@@ -1,0 +1,184 @@
+#include "core/scenario/expectations.h"
+
+#include "core/scenario/arms.h"
+#include "core/scenario/metrics.h"
+#include "lib/text.h"
+#include "lib/units.h"
+
+#include <math.h>
+
+static const cJSON *given(const cJSON *source, const char *key)
+{
+    const cJSON *member = fl_json_get(source, key);
+
+    return cJSON_IsNull(member) ? NULL : member;
+}
+
+static bool parse_percentage(const char *text, double *ret_value)
+{
+    g_autofree char *number = g_strndup(text, strcspn(text, "%"));
+
+    if (!fl_streq(text + strlen(number), "%") || !fl_parse_decimal(g_strstrip(number), ret_value))
+        return false;
+    *ret_value /= 100;
+    return true;
+}
+
+static bool parse_bytes(const char *text, double *ret_value, GError **error)
+{
+    int64_t bytes;
+
+    if (!fl_parse_bytes(text, &bytes, error))
+        return false;
+    *ret_value = (double)bytes;
+    return true;
+}
+
+/* An undeclared metric is taken to be in seconds or bytes, whichever its bound can only be. */
+static bool parse_undeclared(const char *text, double *ret_value)
+{
+    if (g_ascii_tolower(text[strlen(text) - 1]) == 'm')
+        return false;
+    return fl_parse_duration(text, ret_value, NULL) || parse_bytes(text, ret_value, NULL);
+}
+
+static bool parse_amount(const char *text, const char *unit, double *ret_value, GError **error)
+{
+    if (fl_parse_decimal(text, ret_value))
+        return true;
+    if (fl_streq(unit, "seconds"))
+        return fl_parse_duration(text, ret_value, error);
+    if (fl_streq(unit, "bytes"))
+        return parse_bytes(text, ret_value, error);
+    if (fl_streq(unit, "fraction") && parse_percentage(text, ret_value))
+        return true;
+    if (!unit && text[0] && parse_undeclared(text, ret_value))
+        return true;
+    if (unit)
+        return fl_fail(error, "\"%s\" does not fit a metric whose unit is %s; write a plain number",
+                       text, unit);
+    return fl_fail(error,
+                   "\"%s\" is unclear for a metric without a unit; write a plain number, or give "
+                   "its unit under \"metrics\"",
+                   text);
+}
+
+static bool read_bound(const fl_scenario *scenario, const cJSON *bound, const char *unit,
+                       bool is_ratio, double *ret_value, GError **error)
+{
+    *ret_value = NAN;
+    if (!bound)
+        return true;
+
+    g_autofree char *text = g_strstrip(fl_json_to_text(bound));
+    if (is_ratio && (!fl_parse_decimal(text, ret_value) || *ret_value < 0))
+        return fl_fail_at(scenario->document, bound, error,
+                          "with \"versus\" the bound is a ratio; write a number such as 1.2");
+    if (fl_streq(unit, "text"))
+        return fl_fail_at(scenario->document, bound, error,
+                          "the metric is text; judge it with \"equals\" or \"contains\"");
+    if (is_ratio || parse_amount(text, unit, ret_value, error))
+        return true;
+    fl_document_blame(scenario->document, bound, error);
+    return false;
+}
+
+/* Whether an undeclared metric is a number or text shows only when it is reported. */
+static bool read_equals(const fl_scenario *scenario, struct fl_expectation *expectation,
+                        const char *unit, GError **error)
+{
+    const cJSON *equals = given(expectation->source, "equals");
+
+    expectation->equals_number = NAN;
+    if (!cJSON_IsString(equals) || (unit && !fl_streq(unit, "text")))
+        return read_bound(scenario, equals, unit, false, &expectation->equals_number, error);
+    expectation->equals_text = equals->valuestring;
+    if (!unit && !parse_amount(equals->valuestring, NULL, &expectation->equals_number, NULL))
+        expectation->equals_number = NAN;
+    return true;
+}
+
+static bool check_combination(const fl_scenario *scenario, const struct fl_expectation *expectation,
+                              const char *unit, GError **error)
+{
+    const cJSON *source = expectation->source;
+    const cJSON *equals = given(source, "equals");
+    const cJSON *contains = given(source, "contains");
+    bool has_range = given(source, "at_least") || given(source, "at_most");
+    const fl_document *document = scenario->document;
+
+    if (has_range + (equals != NULL) + (contains != NULL) != 1)
+        return fl_fail_at(document, source, error,
+                          "give one kind of bound: \"equals\", \"contains\", or \"at_least\" and "
+                          "\"at_most\"");
+    if (contains && !contains->valuestring[0])
+        return fl_fail_at(document, contains, error, "every text contains \"\"; give some text");
+    if (contains && unit && !fl_streq(unit, "text"))
+        return fl_fail_at(document, contains, error,
+                          "the metric is a number; use \"equals\", \"at_least\" or \"at_most\"");
+    if (contains && expectation->is_of_median)
+        return fl_fail_at(document, contains, error, "text has no median; remove \"of\"");
+    if (!expectation->versus)
+        return true;
+    if (!has_range)
+        return fl_fail_at(document, equals ? equals : contains, error,
+                          "with \"versus\" the bound is a ratio, which noise keeps from being "
+                          "exact; use \"at_least\", \"at_most\" or both");
+    if (given(source, "of"))
+        return fl_fail_at(document, given(source, "of"), error,
+                          "\"versus\" already compares whole arms; remove \"of\"");
+    if (fl_streq(expectation->versus, expectation->arm))
+        return fl_fail_at(document, given(source, "versus"), error,
+                          "this compares an arm with itself; name another");
+    return true;
+}
+
+static bool read_arms(const fl_scenario *scenario, struct fl_expectation *expectation,
+                      GError **error)
+{
+    const cJSON *arm = given(expectation->source, "arm");
+    const cJSON *versus = given(expectation->source, "versus");
+
+    if (!arm && scenario->arms->len > 1)
+        return fl_fail_at(scenario->document, expectation->source, error,
+                          "there are several arms; add \"arm\" to say which one is judged");
+    expectation->arm = arm ? arm->valuestring : ((fl_arm *)scenario->arms->pdata[0])->name;
+    expectation->versus = cJSON_GetStringValue(versus);
+    return (!arm || fl_arms_check_reference(scenario, arm, error)) &&
+           (!versus || fl_arms_check_reference(scenario, versus, error));
+}
+
+static bool read_expectation(fl_scenario *scenario, const cJSON *source, GError **error)
+{
+    struct fl_expectation expectation = {
+        .source = source,
+        .metric = fl_json_string(source, "metric"),
+        .contains = fl_json_string(source, "contains"),
+        .is_of_median = fl_streq(fl_json_string(source, "of"), "median"),
+    };
+    const char *unit = fl_json_string(fl_json_get(scenario->metrics, expectation.metric), "unit");
+    bool is_ratio = given(source, "versus");
+
+    if (!fl_metrics_check_reference(scenario, expectation.metric, given(source, "metric"), error) ||
+        !read_arms(scenario, &expectation, error) ||
+        !check_combination(scenario, &expectation, unit, error) ||
+        !read_equals(scenario, &expectation, unit, error) ||
+        !read_bound(scenario, given(source, "at_least"), unit, is_ratio, &expectation.at_least,
+                    error) ||
+        !read_bound(scenario, given(source, "at_most"), unit, is_ratio, &expectation.at_most,
+                    error))
+        return false;
+    if (expectation.at_least > expectation.at_most)
+        return fl_fail_at(scenario->document, given(source, "at_least"), error,
+                          "this is above \"at_most\", so nothing could meet both; swap them");
+    g_array_append_val(scenario->expectations, expectation);
+    return true;
+}
+
+bool fl_expectations_read(fl_scenario *scenario, GError **error)
+{
+    FL_JSON_EACH (source, fl_json_get(scenario->root, "expect"))
+        if (!read_expectation(scenario, source, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,143 @@
+#include "core/scenario/fields.h"
+
+#include "core/scenario/values.h"
+#include "lib/text.h"
+
+#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* clang-format off */
+static const struct fl_field container_fields[] = {
+    {"cpu_request", FL_FIELD_CPU,
+     .help = "Sets cpu.shares or cpu.weight. Defaults to the limit; with neither, shares are 2."},
+    {"cpu_limit", FL_FIELD_CPU, .help = "The CPU quota."},
+    {"cpu_period", FL_FIELD_DURATION, .min = 0.001, .max = 1,
+     .help = "The quota's period; 100ms by default."},
+    {"cpus", FL_FIELD_CPUSET, .help = "The host CPUs that it may run on."},
+    {"memory_limit", FL_FIELD_BYTES, .min = 1 << 20, .max = 1LL << 49,
+     .help = "The memory limit. There is no swap."},
+    {"pids_limit", FL_FIELD_COUNT, .min = 1, .max = 4194304,
+     .help = "The most processes and threads."},
+    {"node_cpus", FL_FIELD_COUNT, .min = 1, .max = 1024,
+     .help = "Simulates a node with this many CPUs."},
+    {"weight_formula", FL_FIELD_CHOICE, .choices = CHOICES("quadratic", "linear"),
+     .help = "How shares become cpu.weight on cgroup v2; quadratic by default."},
+    {"user", FL_FIELD_USER, .help = "Who it runs as; the invoking user by default."},
+    {"workdir", FL_FIELD_PATH, .help = "The working directory; the scenario's folder by default."},
+    {"env", FL_FIELD_ENV, .help = "Environment variables. Results mask their values."},
+    {0},
+};
+
+static const struct fl_field requires_fields[] = {
+    {"jdk", FL_FIELD_JDK_RANGE, .help = "The JDK versions that can run it."},
+    {"jvm_flags", FL_FIELD_STRINGS, .help = "Flags or options that the JDK must have."},
+    {"cgroup", FL_FIELD_CGROUP, .help = "The cgroup version that the host must have."},
+    {"numa_nodes", FL_FIELD_COUNT, .min = 1, .max = 1024,
+     .help = "The fewest NUMA nodes that will do."},
+    {0},
+};
+
+#define SETTING_FIELDS                                                                             \
+    {"params", FL_FIELD_PARAMS, .help = "The plugin's own options."},                              \
+    {"jdk", FL_FIELD_JDK, .help = "A JDK's home folder, or a version among those found."},         \
+    {"jvm_args", FL_FIELD_JVM_ARGS, .help = "Extra JVM flags, one an item. An arm's are appended."}, \
+    {"requires", FL_FIELD_OBJECT, .fields = requires_fields,                                       \
+     .help = "What the host must have; otherwise the verdict is unsupported."},                    \
+    {"container", FL_FIELD_OBJECT, .fields = container_fields,                                     \
+     .help = "The container's resources, with their meaning in Kubernetes."}
+
+static const struct fl_field arm_fields[] = {
+    {"extends", FL_FIELD_NAME, .help = "The arm to start from, in place of the top level."},
+    {"optional", FL_FIELD_BOOL,
+     .help = "If the host cannot run this arm, list it as not run and judge the rest."},
+    SETTING_FIELDS,
+    {0},
+};
+
+static const struct fl_field metric_fields[] = {
+    {"unit", FL_FIELD_STRING, .help = "seconds, bytes, count, fraction, text, or a word of your own."},
+    {"better", FL_FIELD_CHOICE, .choices = CHOICES("lower", "higher"),
+     .help = "Which way is better."},
+    {"tolerance", FL_FIELD_NUMBER, .min = 0, .max = 10,
+     .help = "The relative change that does not matter, recorded with the result."},
+    {"help", FL_FIELD_STRING, .help = "What it measures."},
+    {0},
+};
+
+static const struct fl_field expectation_fields[] = {
+    {"metric", FL_FIELD_STRING, .is_required = true, .help = "The metric to judge."},
+    {"arm", FL_FIELD_NAME, .help = "The arm to judge. Needed if there are several."},
+    {"versus", FL_FIELD_NAME, .help = "The arm to compare with; the bound is then a ratio."},
+    {"shows", FL_FIELD_CHOICE, .choices = CHOICES("symptom", "cause", "cure"),
+     .help = "What it is evidence of."},
+    {"of", FL_FIELD_CHOICE, .choices = CHOICES("every", "median"),
+     .help = "Without versus: judge every trial (the default), or the median."},
+    {"equals", FL_FIELD_BOUND, .help = "The exact number or text."},
+    {"contains", FL_FIELD_STRING, .help = "Part of a text metric."},
+    {"at_least", FL_FIELD_BOUND, .help = "The lower bound, inclusive."},
+    {"at_most", FL_FIELD_BOUND, .help = "The upper bound, inclusive."},
+    {0},
+};
+
+const struct fl_field fl_scenario_fields[] = {
+    {"$schema", FL_FIELD_STRING, .help = "For editors: a file saved from `faultlab schema`."},
+    {"faultlab", FL_FIELD_COUNT, .is_required = true, .help = "The format's version: 1."},
+    {"name", FL_FIELD_NAME, .is_required = true, .help = "Its name in results."},
+    {"title", FL_FIELD_STRING, .help = "One line for listings and reports."},
+    {"description", FL_FIELD_STRING, .help = "What happens, and why."},
+    {"source", FL_FIELD_STRING, .help = "Where the incident is documented."},
+    {"tags", FL_FIELD_STRINGS, .help = "For selection with --tag."},
+    {"plugin", FL_FIELD_NAME, .is_required = true, .help = "The plugin that runs each trial."},
+    SETTING_FIELDS,
+    {"affects", FL_FIELD_JDK_RANGE,
+     .help = "The JDKs known to have the incident. It only guides the default choice."},
+    {"arms", FL_FIELD_MAP, .fields = arm_fields,
+     .help = "Variants, as merge patches: null removes. By default one arm, baseline."},
+    {"metrics", FL_FIELD_MAP, .fields = metric_fields,
+     .help = "Describes your own metrics, or overrides a plugin's."},
+    {"expect", FL_FIELD_LIST, .fields = expectation_fields, .help = "What must hold."},
+    {"trials", FL_FIELD_COUNT, .min = 1, .max = FL_TRIALS_MAX,
+     .help = "Trials of each arm before judging; 5 by default."},
+    {"max_trials", FL_FIELD_COUNT, .min = 1, .max = FL_TRIALS_MAX,
+     .help = "The most trials of each arm; by default the larger of 20 and trials."},
+    {"timeout", FL_FIELD_DURATION, .min = 0.001, .max = 7 * 24 * 3600,
+     .help = "One trial's deadline; by default two minutes more than its declared phases."},
+    {0},
+};
+/* clang-format on */
+
+const char *const fl_setting_keys[] = {"params", "jdk", "jvm_args", "requires", "container", NULL};
+
+const struct fl_field *fl_field_find(const struct fl_field *fields, const char *name)
+{
+    for (; fields->name; fields++)
+        if (fl_streq(fields->name, name))
+            return fields;
+    return NULL;
+}
+
+struct fl_field *fl_fields_from_options(const cJSON *options)
+{
+    struct fl_field *fields = g_new0(struct fl_field, cJSON_GetArraySize(options) + 1);
+    struct fl_field *next = fields;
+
+    FL_JSON_EACH (option, options)
+        *next++ = (struct fl_field){
+            .name = option->string,
+            .type = fl_value_type_named(fl_json_string(option, "type")),
+            .is_required = fl_json_flag(option, "required"),
+            .is_phase = fl_json_flag(option, "phase"),
+            .help = fl_json_string(option, "help"),
+            .fallback = fl_json_string(option, "default"),
+            .min = fl_json_number(option, "min", 0),
+            .max = fl_json_number(option, "max", 0),
+            .choices = (const char *const *)fl_json_to_strv(fl_json_get(option, "choices")),
+        };
+    return fields;
+}
+
+void fl_fields_free(struct fl_field *fields)
+{
+    for (struct fl_field *field = fields; field && field->name; field++)
+        g_strfreev((GStrv)field->choices);
+    g_free(fields);
+}

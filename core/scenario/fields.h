@@ -1,0 +1,61 @@
+/* The keys of a scenario. These rows drive checking, the schema, `describe` and the reference. */
+#pragma once
+
+#include "lib/json.h"
+
+enum fl_field_type {
+    FL_FIELD_BOOL,
+    FL_FIELD_COUNT,
+    FL_FIELD_NUMBER,
+    FL_FIELD_BYTES,
+    FL_FIELD_DURATION,
+    FL_FIELD_STRING,
+    FL_FIELD_CHOICE,
+    FL_FIELD_PATH,
+    FL_FIELD_STRINGS,
+    FL_FIELD_CPU,
+    FL_FIELD_CPUSET,
+    FL_FIELD_NAME,
+    FL_FIELD_USER,
+    FL_FIELD_ENV,
+    FL_FIELD_JDK,
+    FL_FIELD_JDK_RANGE,
+    FL_FIELD_JVM_ARGS,
+    FL_FIELD_CGROUP,
+    FL_FIELD_BOUND,
+    /* The rest hold further fields. */
+    FL_FIELD_OBJECT,
+    FL_FIELD_MAP,    /* Objects, under names of the user's choosing. */
+    FL_FIELD_LIST,   /* Objects, in an array. */
+    FL_FIELD_PARAMS, /* An object whose fields come from the plugin. */
+};
+
+struct fl_field {
+    const char *name;
+    enum fl_field_type type;
+    bool is_required;
+    bool is_phase;
+    const char *help;
+    const char *fallback;
+    double min; /* The bounds apply if max > min. */
+    double max;
+    const char *const *choices;
+    const struct fl_field *fields; /* Ended by a row without a name. */
+};
+
+enum {
+    FL_SCENARIO_FORMAT = 1,
+    FL_ARMS_MAX = 64,
+    FL_TRIALS_MAX = 100000,
+};
+
+extern const struct fl_field fl_scenario_fields[];
+
+/* The keys that an arm can override. */
+extern const char *const fl_setting_keys[];
+
+const struct fl_field *fl_field_find(const struct fl_field *fields, const char *name);
+
+/* Rows for the options in a plugin's description, which they borrow from. */
+struct fl_field *fl_fields_from_options(const cJSON *options);
+void fl_fields_free(struct fl_field *fields);

@@ -1,0 +1,119 @@
+#include "core/scenario/metrics.h"
+
+#include "core/host/describe.h"
+#include "lib/text.h"
+
+static const struct fl_metric runner_metrics[] = {
+    {"wall_time", "seconds", "lower", "From the workload's start to its end."},
+    {"cpu_time", "seconds", "lower", "CPU time that the container used."},
+    {"exit_code", "count", NULL, "The workload's exit status, or 128 plus its signal."},
+    {"timed_out", "count", "lower", "1 if the trial reached its timeout, else 0."},
+    {"oom_kills", "count", "lower", "Processes that the kernel killed for want of memory."},
+    {"throttled_periods", "count", "lower", "Periods in which the CPU quota ran out."},
+    {"throttled_time", "seconds", "lower", "Time spent waiting for CPU quota."},
+    {"memory_peak", "bytes", "lower", "Peak memory, with page cache."},
+    {"memory_anon_peak", "bytes", "lower", "Peak memory without page cache, sampled every 50 ms."},
+    {"memory_of_limit", "fraction", "lower", "memory_anon_peak as a share of memory_limit."},
+    {"pids_peak", "count", "lower", "The most processes and threads at once."},
+    {"pids_refused", "count", "lower", "Forks and threads that a pids limit refused."},
+    {"io_read_bytes", "bytes", "lower", "Bytes read from block devices."},
+    {"io_write_bytes", "bytes", "lower", "Bytes written to block devices (cgroup v2)."},
+    {"cpu_pressure", "seconds", "lower", "Time in which some thread waited for a CPU (cgroup v2)."},
+    {"memory_pressure", "seconds", "lower", "Likewise for memory."},
+    {"io_pressure", "seconds", "lower", "Likewise for I/O."},
+};
+
+cJSON *fl_metrics_of_runner(void)
+{
+    cJSON *metrics = cJSON_CreateObject();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(runner_metrics); i++)
+        fl_json_put(metrics, runner_metrics[i].name,
+                    fl_describe_metric(&runner_metrics[i], "runner"));
+    return metrics;
+}
+
+bool fl_metric_is_runners(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(runner_metrics); i++)
+        if (fl_streq(runner_metrics[i].name, name))
+            return true;
+    return false;
+}
+
+static bool takes_any_metric(const fl_scenario *scenario)
+{
+    const cJSON *description = scenario->plugin->description;
+
+    return !description || fl_json_flag(description, "open_metrics");
+}
+
+bool fl_metrics_check_reference(fl_scenario *scenario, const char *name, const cJSON *node,
+                                GError **error)
+{
+    if (fl_json_get(scenario->metrics, name))
+        return true;
+
+    g_autoptr(GPtrArray) names = fl_json_keys(scenario->metrics);
+    g_autofree char *suggestion = fl_suggest(name, names);
+    if (!takes_any_metric(scenario))
+        return fl_fail_at(scenario->document, node, error, "unknown metric \"%.80s\"; %s", name,
+                          suggestion);
+    if (!fl_is_metric_name(name))
+        return fl_fail_at(scenario->document, node, error,
+                          "\"%.80s\" cannot name a metric; " FL_METRIC_NAME_RULE, name);
+    if (fl_closest(name, names) && !fl_json_get(fl_json_get(scenario->root, "metrics"), name)) {
+        g_autofree char *location = fl_document_locate(scenario->document, node);
+        g_ptr_array_add(
+            scenario->warnings,
+            g_strdup_printf("%s: \"%s\" is taken for one of the program's own metrics; %s",
+                            location, name, suggestion));
+    }
+    return true;
+}
+
+/* The units that faultlab knows have one spelling; any other is the user's own word. */
+static void normalize_unit(cJSON *unit)
+{
+    static const char *const spellings[][5] = {
+        {"seconds", "second", "secs", "sec", "s"},
+        {"bytes", "byte", "b"},
+        {"count"},
+        {"fraction"},
+        {"text", "string"},
+    };
+
+    for (size_t i = 0; cJSON_IsString(unit) && i < G_N_ELEMENTS(spellings); i++)
+        for (size_t j = 0; j < G_N_ELEMENTS(spellings[i]) && spellings[i][j]; j++)
+            if (g_ascii_strcasecmp(unit->valuestring, spellings[i][j]) == 0)
+                fl_json_become_string(unit, spellings[i][0]);
+}
+
+bool fl_metrics_describe(fl_scenario *scenario, GError **error)
+{
+    enum {
+        DECLARED_MAX = 1000
+    };
+    const cJSON *declared = fl_json_get(scenario->root, "metrics");
+    g_autoptr(cJSON) runners = fl_metrics_of_runner();
+
+    if (cJSON_GetArraySize(declared) > DECLARED_MAX)
+        return fl_fail_at(scenario->document, declared, error,
+                          "this is over the limit of %d metrics; describe fewer", DECLARED_MAX);
+    scenario->metrics = cJSON_CreateObject();
+    FL_JSON_EACH (metric, fl_json_get(scenario->plugin->description, "metrics"))
+        fl_json_put_copy(scenario->metrics, metric->string, metric);
+    FL_JSON_EACH (metric, runners)
+        fl_json_put_copy(scenario->metrics, metric->string, metric);
+
+    FL_JSON_EACH (metric, declared) {
+        if (!fl_metrics_check_reference(scenario, metric->string, metric, error))
+            return false;
+        if (!fl_json_get(scenario->metrics, metric->string))
+            fl_json_put_text(cJSON_AddObjectToObject(scenario->metrics, metric->string), "from",
+                             "scenario");
+        normalize_unit(fl_json_get(metric, "unit"));
+        fl_document_patch(scenario->document, scenario->metrics, metric);
+    }
+    return true;
+}

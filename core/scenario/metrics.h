@@ -1,0 +1,15 @@
+/* Which metrics a scenario has, and what they mean. */
+#pragma once
+
+#include "core/scenario/scenario.h"
+
+/* The metrics that the runner itself measures, described by name. */
+cJSON *fl_metrics_of_runner(void);
+bool fl_metric_is_runners(const char *name);
+
+/* Fills in scenario->metrics. */
+bool fl_metrics_describe(fl_scenario *scenario, GError **error);
+
+/* Fails, with a suggestion, if the scenario cannot have this metric. `node` is blamed. */
+bool fl_metrics_check_reference(fl_scenario *scenario, const char *name, const cJSON *node,
+                                GError **error);

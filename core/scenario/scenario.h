@@ -1,0 +1,63 @@
+/* A scenario file, loaded and checked. Loading changes nothing on the host. */
+#pragma once
+
+#include "core/host/catalog.h"
+#include "core/scenario/document.h"
+
+typedef struct fl_arm {
+    const char *name;
+    bool is_optional;
+    cJSON *settings; /* params, jdk, jvm_args, requires and container: merged and canonical. */
+    cJSON *shown;    /* The same as the user wrote them, with nothing secret. */
+    double timeout_seconds;
+} fl_arm;
+
+/* An absent number is NaN. */
+struct fl_expectation {
+    const cJSON *source;
+    const char *metric;
+    const char *arm;
+    const char *versus;
+    bool is_of_median;
+    double at_least;
+    double at_most;
+    double equals_number;
+    const char *equals_text;
+    const char *contains;
+};
+
+typedef struct fl_scenario {
+    char *path;
+    char *folder;
+    const char *name;
+    const fl_plugin_info *plugin;
+    GPtrArray *arms;
+    GArray *expectations;
+    cJSON *metrics; /* By name: the runner's, the plugin's and the user's. */
+    int trials;
+    int max_trials;
+    GPtrArray *secrets;
+    GPtrArray *warnings;
+    fl_document *document;
+    cJSON *root;  /* After --set, with variables expanded and values canonical. */
+    cJSON *shown; /* After --set, as the user wrote it, with nothing secret. */
+} fl_scenario;
+
+struct fl_load_options {
+    fl_catalog *catalog;
+    char *const *assignments; /* PATH=VALUE, or NULL. */
+    const char *jdk;
+    int trials;
+};
+
+fl_scenario *fl_scenario_load(const char *path, const struct fl_load_options *options,
+                              GError **error);
+
+/* Only the file's JSON, to select or list it by. */
+cJSON *fl_scenario_peek(const char *path, GError **error);
+
+void fl_scenario_free(fl_scenario *scenario);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_scenario, fl_scenario_free)
+
+/* Whether an expectation on that arm judges that metric. */
+bool fl_scenario_judges(const fl_scenario *scenario, const char *arm, const char *metric);

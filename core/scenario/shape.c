@@ -1,0 +1,102 @@
+#include "core/scenario/shape.h"
+
+#include "core/scenario/values.h"
+#include "lib/text.h"
+
+/* A key that is right, but one level too high. */
+static const char *rightful_parent(const struct fl_shape *shape, const struct fl_field *fields,
+                                   const char *key)
+{
+    for (; fields->name; fields++) {
+        const struct fl_field *inner =
+            fields->type == FL_FIELD_PARAMS ? shape->params : fields->fields;
+        bool is_object = fields->type == FL_FIELD_PARAMS || fields->type == FL_FIELD_OBJECT;
+        if (is_object && inner && fl_field_find(inner, key))
+            return fields->name;
+    }
+    return NULL;
+}
+
+static bool refuse_key(const struct fl_shape *shape, const struct fl_field *fields,
+                       const cJSON *member, GError **error)
+{
+    const char *parent = rightful_parent(shape, fields, member->string);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    for (const struct fl_field *field = fields; field->name; field++)
+        g_ptr_array_add(names, (char *)field->name);
+    g_autofree char *suggestion = parent ? g_strdup_printf("move it under \"%s\"", parent)
+                                         : fl_suggest(member->string, names);
+    return fl_fail_at(shape->document, member, error, "unknown key \"%.80s\"; %s", member->string,
+                      suggestion);
+}
+
+static bool check_members(const struct fl_shape *shape, const struct fl_field *fields,
+                          cJSON *object, GError **error);
+
+static bool check_collection(const struct fl_shape *shape, const struct fl_field *field,
+                             cJSON *value, GError **error)
+{
+    if (field->type == FL_FIELD_LIST && !cJSON_IsArray(value))
+        return fl_fail_at(shape->document, value, error, "write a list, such as [{...}, {...}]");
+    if (field->type == FL_FIELD_MAP && !cJSON_IsObject(value))
+        return fl_fail_at(shape->document, value, error,
+                          "write an object, such as {\"name\": {...}}");
+    FL_JSON_EACH (item, value)
+        if (!fl_shape_check(shape, field->fields, item, error))
+            return false;
+    return true;
+}
+
+static bool check_value(const struct fl_shape *shape, const struct fl_field *field, cJSON *value,
+                        GError **error)
+{
+    switch (field->type) {
+    case FL_FIELD_OBJECT:
+        return fl_shape_check(shape, field->fields, value, error);
+    case FL_FIELD_PARAMS:
+        return !shape->params || check_members(shape, shape->params, value, error);
+    case FL_FIELD_MAP:
+    case FL_FIELD_LIST:
+        return check_collection(shape, field, value, error);
+    default:
+        if (fl_value_normalize(field, value, shape->base_folder, error))
+            return true;
+        fl_document_blame(shape->document, value, error);
+        return false;
+    }
+}
+
+static bool check_members(const struct fl_shape *shape, const struct fl_field *fields,
+                          cJSON *object, GError **error)
+{
+    if (!cJSON_IsObject(object))
+        return fl_fail_at(shape->document, object, error, "write an object, such as {}");
+    FL_JSON_EACH (member, object) {
+        const struct fl_field *field = fl_field_find(fields, member->string);
+        if (!field)
+            return refuse_key(shape, fields, member, error);
+        if (!cJSON_IsNull(member) && !check_value(shape, field, member, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_required(const fl_document *document, const struct fl_field *fields,
+                           const cJSON *object, GError **error)
+{
+    for (; fields->name; fields++) {
+        const cJSON *member = fl_json_get(object, fields->name);
+        if (fields->is_required && (!member || cJSON_IsNull(member)))
+            return fl_fail_at(document, object, error, "the key \"%s\" is missing; add it. %s",
+                              fields->name, fields->help ? fields->help : "");
+    }
+    return true;
+}
+
+bool fl_shape_check(const struct fl_shape *shape, const struct fl_field *fields, cJSON *object,
+                    GError **error)
+{
+    return check_members(shape, fields, object, error) &&
+           check_required(shape->document, fields, object, error);
+}

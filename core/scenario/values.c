@@ -1,0 +1,299 @@
+#include "core/scenario/values.h"
+
+#include "lib/cpulist.h"
+#include "lib/jvm/finder.h"
+#include "lib/text.h"
+#include "lib/units.h"
+
+#include <math.h>
+
+struct reading {
+    const struct fl_field *field;
+    cJSON *value;
+    const char *text; /* A string's text or a number's digits. */
+    const char *base_folder;
+};
+
+static bool store_in_range(const struct reading *reading, double number, const char *unit,
+                           GError **error)
+{
+    const struct fl_field *field = reading->field;
+
+    if (field->max > field->min && (number < field->min || number > field->max)) {
+        g_autofree char *min = fl_format_value(field->min, unit);
+        g_autofree char *max = fl_format_value(field->max, unit);
+        bool lacks_unit = fl_streq(unit, "bytes") && number > 0 && number < field->min &&
+                          fl_parse_decimal(reading->text, &number);
+        if (lacks_unit)
+            return fl_fail(error, "%s means bytes, and the least is %s; did you mean \"%sMi\"?",
+                           reading->text, min, reading->text);
+        return fl_fail(error, "%s is past the limit; use a value from %s to %s", reading->text, min,
+                       max);
+    }
+    fl_json_become_number(reading->value, number);
+    return true;
+}
+
+static bool read_bool(const struct reading *reading, GError **error)
+{
+    return cJSON_IsBool(reading->value) || fl_fail(error, "write true or false, without quotes");
+}
+
+static bool read_number(const struct reading *reading, GError **error)
+{
+    double number;
+
+    if (!fl_parse_decimal(reading->text, &number))
+        return fl_fail(error, "\"%s\" is not a number; write one such as 5", reading->text);
+    if (reading->field->type == FL_FIELD_COUNT &&
+        (number != floor(number) || number < 0 || number > 1e15))
+        return fl_fail(error, "%s is not a count; write a whole number such as 5", reading->text);
+    return store_in_range(reading, number, NULL, error);
+}
+
+static bool read_bytes(const struct reading *reading, GError **error)
+{
+    int64_t bytes;
+
+    return fl_parse_bytes(reading->text, &bytes, error) &&
+           store_in_range(reading, (double)bytes, "bytes", error);
+}
+
+static bool read_cpu(const struct reading *reading, GError **error)
+{
+    int64_t millicores;
+
+    return fl_parse_cpu(reading->text, &millicores, error) &&
+           store_in_range(reading, (double)millicores, NULL, error);
+}
+
+static bool read_duration(const struct reading *reading, GError **error)
+{
+    double seconds;
+
+    return fl_parse_duration(reading->text, &seconds, error) &&
+           store_in_range(reading, seconds, "seconds", error);
+}
+
+static bool store_text(const struct reading *reading, const char *text)
+{
+    fl_json_become_string(reading->value, text);
+    return true;
+}
+
+static bool read_string(const struct reading *reading, GError **error)
+{
+    return cJSON_IsString(reading->value) || fl_fail(error, "put the text in double quotes");
+}
+
+static bool read_name(const struct reading *reading, GError **error)
+{
+    if (!fl_is_name(reading->text))
+        return fl_fail(error, "\"%.80s\" cannot be a name; " FL_NAME_RULE, reading->text);
+    return store_text(reading, reading->text);
+}
+
+static bool read_choice(const struct reading *reading, GError **error)
+{
+    g_autofree char *typed = g_strstrip(g_strdup(reading->text));
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+
+    for (const char *const *choice = reading->field->choices; *choice; choice++) {
+        if (g_ascii_strcasecmp(*choice, typed) == 0)
+            return store_text(reading, *choice);
+        g_ptr_array_add(choices, (char *)*choice);
+    }
+    g_autofree char *suggestion = fl_suggest(typed, choices);
+    return fl_fail(error, "unknown value \"%s\"; %s", typed, suggestion);
+}
+
+static bool read_path(const struct reading *reading, GError **error)
+{
+    g_autofree char *path = g_canonicalize_filename(reading->text, reading->base_folder);
+
+    return reading->text[0] ? store_text(reading, path)
+                            : fl_fail(error, "the path is empty; give one, or remove the key");
+}
+
+static bool read_strings(const struct reading *reading, GError **error)
+{
+    int index = 0;
+
+    if (!cJSON_IsArray(reading->value))
+        return fl_fail(error, "write a list of strings, such as [\"first\", \"second\"]");
+    FL_JSON_EACH (item, reading->value) {
+        index++;
+        if (!cJSON_IsString(item))
+            return fl_fail(error, "item %d is not a string; put it in double quotes", index);
+    }
+    return index > 0 || !reading->field->is_required ||
+           fl_fail(error, "the list is empty; add at least one item");
+}
+
+static bool read_jvm_args(const struct reading *reading, GError **error)
+{
+    if (!read_strings(reading, error))
+        return false;
+    FL_JSON_EACH (item, reading->value) {
+        const char *option = item->valuestring;
+        if (option[0] != '-')
+            return fl_fail(error,
+                           "\"%s\" is not a JVM option; start it with \"-\", or join it to the one "
+                           "before with \"=\"",
+                           option);
+        if (strstr(option, " -X") || strstr(option, " -D"))
+            return fl_fail(error, "\"%s\" holds several options; make each an item of its own",
+                           option);
+    }
+    return true;
+}
+
+static bool read_cpuset(const struct reading *reading, GError **error)
+{
+    cpu_set_t set;
+
+    if (cJSON_IsNumber(reading->value))
+        return fl_fail(error,
+                       "%s could be a count or one CPU's number; write a list in quotes, such as "
+                       "\"%s\" for that one CPU or \"0-1\" for the first two",
+                       reading->text, reading->text);
+    if (!fl_cpulist_parse(reading->text, &set, error))
+        return false;
+    g_autofree char *list = fl_cpulist_format(&set);
+    return store_text(reading, list);
+}
+
+static bool read_user(const struct reading *reading, GError **error)
+{
+    if (!g_regex_match_simple("^[^:\\s-][^:\\s]*(:[^:\\s]+)?$", reading->text, 0, 0))
+        return fl_fail(error, "\"%s\" is not a user; write \"name\", \"uid\" or \"uid:gid\"",
+                       reading->text);
+    return store_text(reading, reading->text);
+}
+
+static bool read_env(const struct reading *reading, GError **error)
+{
+    if (!cJSON_IsObject(reading->value))
+        return fl_fail(error, "write an object, such as {\"NAME\": \"value\"}");
+    FL_JSON_EACH (variable, reading->value) {
+        if (!variable->string[0] || strchr(variable->string, '='))
+            return fl_fail(error, "\"%s\" cannot name a variable; give a name without \"=\"",
+                           variable->string);
+        if (cJSON_IsNull(variable))
+            continue;
+        if (cJSON_IsArray(variable) || cJSON_IsObject(variable))
+            return fl_fail(error, "the value of %s is not text; put it in double quotes",
+                           variable->string);
+        g_autofree char *text = fl_json_to_text(variable);
+        fl_json_become_string(variable, text);
+    }
+    return true;
+}
+
+static bool read_jdk(const struct reading *reading, GError **error)
+{
+    if (fl_jdk_is_version(reading->text))
+        return store_text(reading, reading->text);
+    if (reading->text[0] && strchr("<>=", reading->text[0]))
+        return fl_fail(error, "\"%s\" is a range; move it to requires.jdk, or give one version",
+                       reading->text);
+    return read_path(reading, error);
+}
+
+static bool read_jdk_range(const struct reading *reading, GError **error)
+{
+    g_autoptr(GString) range = g_string_new(reading->text);
+
+    FL_JSON_EACH (item, cJSON_IsArray(reading->value) ? reading->value : NULL) {
+        g_autofree char *text = fl_json_to_text(item);
+        g_string_append_printf(range, "%s%s", range->len ? " || " : "", text);
+    }
+    g_clear_pointer(&reading->value->child, cJSON_Delete);
+    return fl_jdk_range_check(range->str, error) && store_text(reading, range->str);
+}
+
+static bool read_cgroup(const struct reading *reading, GError **error)
+{
+    const char *digit = reading->text + (g_ascii_tolower(reading->text[0]) == 'v');
+
+    if (!fl_streq(digit, "1") && !fl_streq(digit, "2"))
+        return fl_fail(error, "\"%s\" is not a cgroup version; write \"v1\" or \"v2\"",
+                       reading->text);
+    return store_in_range(reading, digit[0] - '0', NULL, error);
+}
+
+/* What a bound means depends on its metric, so it is read with its expectation. */
+static bool read_bound(G_GNUC_UNUSED const struct reading *reading, G_GNUC_UNUSED GError **error)
+{
+    return true;
+}
+
+#define SCALAR_SCHEMA "{\"type\":[\"string\",\"number\"]}"
+#define STRING_SCHEMA "{\"type\":[\"string\"]}"
+#define STRINGS_SCHEMA "{\"type\":[\"array\"],\"items\":{\"type\":\"string\"}}"
+#define OBJECT_SCHEMA "{\"type\":[\"object\"]}"
+
+static const struct {
+    const char *name;
+    bool (*read)(const struct reading *reading, GError **error);
+    bool is_scalar; /* A string or a number. */
+    const char *schema;
+} types[] = {
+    [FL_FIELD_BOOL] = {"bool", read_bool, false, "{\"type\":[\"boolean\"]}"},
+    [FL_FIELD_COUNT] = {"count", read_number, true, "{\"type\":[\"integer\"]}"},
+    [FL_FIELD_NUMBER] = {"number", read_number, true, "{\"type\":[\"number\"]}"},
+    [FL_FIELD_BYTES] = {"bytes", read_bytes, true, SCALAR_SCHEMA},
+    [FL_FIELD_DURATION] = {"duration", read_duration, true, SCALAR_SCHEMA},
+    [FL_FIELD_STRING] = {"string", read_string, false, STRING_SCHEMA},
+    [FL_FIELD_CHOICE] = {"choice", read_choice, true, STRING_SCHEMA},
+    [FL_FIELD_PATH] = {"path", read_path, true, STRING_SCHEMA},
+    [FL_FIELD_STRINGS] = {"strings", read_strings, false, STRINGS_SCHEMA},
+    [FL_FIELD_CPU] = {"cpu", read_cpu, true, SCALAR_SCHEMA},
+    [FL_FIELD_CPUSET] = {"cpuset", read_cpuset, true, STRING_SCHEMA},
+    [FL_FIELD_NAME] = {"name", read_name, true,
+                       "{\"type\":[\"string\"],\"pattern\":\"" FL_NAME_PATTERN "\"}"},
+    [FL_FIELD_USER] = {"user", read_user, true, SCALAR_SCHEMA},
+    [FL_FIELD_ENV] = {"variables", read_env, false,
+                      "{\"type\":[\"object\"],\"additionalProperties\":"
+                      "{\"type\":[\"string\",\"number\",\"boolean\",\"null\"]}}"},
+    [FL_FIELD_JDK] = {"jdk", read_jdk, true, SCALAR_SCHEMA},
+    [FL_FIELD_JDK_RANGE] = {"jdk range", read_jdk_range, false,
+                            "{\"type\":[\"string\",\"number\",\"array\"]}"},
+    [FL_FIELD_JVM_ARGS] = {"options", read_jvm_args, false, STRINGS_SCHEMA},
+    [FL_FIELD_CGROUP] = {"v1 or v2", read_cgroup, true, SCALAR_SCHEMA},
+    [FL_FIELD_BOUND] = {"bound", read_bound, true, SCALAR_SCHEMA},
+    [FL_FIELD_OBJECT] = {"object", NULL, false, OBJECT_SCHEMA},
+    [FL_FIELD_MAP] = {"objects by name", NULL, false, OBJECT_SCHEMA},
+    [FL_FIELD_LIST] = {"list of objects", NULL, false, "{\"type\":[\"array\"]}"},
+    [FL_FIELD_PARAMS] = {"object", NULL, false, OBJECT_SCHEMA},
+};
+
+bool fl_value_normalize(const struct fl_field *field, cJSON *value, const char *base_folder,
+                        GError **error)
+{
+    bool is_scalar = cJSON_IsString(value) || cJSON_IsNumber(value);
+    g_autofree char *text = is_scalar ? fl_json_to_text(value) : g_strdup("");
+
+    if (types[field->type].is_scalar && !is_scalar)
+        return fl_fail(error, "this takes one value (%s); write a string or a number",
+                       types[field->type].name);
+    return types[field->type].read(&(struct reading){field, value, text, base_folder}, error);
+}
+
+const char *fl_value_type_name(enum fl_field_type type)
+{
+    return types[type].name;
+}
+
+enum fl_field_type fl_value_type_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+        if (fl_streq(types[i].name, name))
+            return (enum fl_field_type)i;
+    return FL_FIELD_STRING;
+}
+
+const char *fl_value_type_schema(enum fl_field_type type)
+{
+    return types[type].schema;
+}

@@ -1,0 +1,22 @@
+/* Paragraphs and tables for an 80-column terminal. All text is made safe to print. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Wraps at spaces, but never inside a `command`. Later lines are indented as wide as `lead`. */
+void fl_layout_paragraph(GString *out, const char *lead, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Each line as it is, after `lead`. */
+void fl_layout_lines(GString *out, const char *lead, const char *text);
+
+/* A term, padded to `width`, and then its wrapped definition. */
+void fl_layout_definition(GString *out, int width, const char *term, const char *definition);
+
+/* A table is an array of rows, and a row an array of strings that it owns. */
+GPtrArray *fl_table_new(void);
+GPtrArray *fl_table_add_row(GPtrArray *table, const char *label);
+
+/* Columns that do not fit go on in a further block, beside the labels again. */
+void fl_table_render(GString *out, const GPtrArray *table, bool aligns_right);

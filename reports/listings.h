@@ -1,0 +1,11 @@
+/* The text form of each listing, rendered from the same JSON that --json prints. */
+#pragma once
+
+#include "lib/json.h"
+
+void fl_listing_catalog(GString *out, const cJSON *listing);
+void fl_listing_description(GString *out, const cJSON *listing);
+void fl_listing_validation(GString *out, const cJSON *listing);
+void fl_listing_jdks(GString *out, const cJSON *listing);
+void fl_listing_doctor(GString *out, const cJSON *listing);
+void fl_listing_cleanup(GString *out, const cJSON *listing);

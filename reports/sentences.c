@@ -1,0 +1,235 @@
+#include "reports/sentences.h"
+
+#include "lib/result.h"
+#include "lib/text.h"
+#include "lib/units.h"
+
+#include <math.h>
+
+enum {
+    SETTING_CHARACTERS_MAX = 120
+};
+
+static const char *unit_of(const cJSON *entry, const char *metric)
+{
+    return fl_json_string(fl_json_get(fl_json_get(entry, "metrics"), metric), "unit");
+}
+
+char *fl_sentence_value(const cJSON *entry, const char *metric, const cJSON *value)
+{
+    return cJSON_IsNumber(value) ? fl_format_value(value->valuedouble, unit_of(entry, metric))
+                                 : fl_json_to_text(value);
+}
+
+/* Rounding must not make a figure that missed its bound look as if it had met it. */
+static char *format_beside_bounds(const cJSON *expectation, double value, const char *unit)
+{
+    static const char *const keys[] = {"equals", "at_least", "at_most"};
+    g_autofree char *text = fl_format_value(value, unit);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        double bound = fl_json_number(expectation, keys[i], value);
+        g_autofree char *bound_text = fl_format_value(bound, unit);
+        if (fabs(bound - value) > 1e-9 * fabs(bound) && fl_streq(text, bound_text))
+            return g_strdup_printf("%.10g", value);
+    }
+    return g_steal_pointer(&text);
+}
+
+static char *format_ratio(const cJSON *expectation, const char *key)
+{
+    double ratio = fl_result_ratio(expectation, key);
+
+    return isinf(ratio) ? g_strdup("infinity") : format_beside_bounds(expectation, ratio, NULL);
+}
+
+static void append_ratio(GString *text, const cJSON *expectation)
+{
+    g_autofree char *ratio = format_ratio(expectation, "ratio");
+
+    g_string_append_printf(text, " is %s times %s's", ratio, fl_json_string(expectation, "versus"));
+    if (!fl_json_get(expectation, "low")) {
+        g_string_append(text, " (too few trials for an interval)");
+        return;
+    }
+    g_autofree char *low = format_ratio(expectation, "low");
+    g_autofree char *high = format_ratio(expectation, "high");
+    g_string_append_printf(text, " (%s to %s)", low, high);
+}
+
+static void append_values(GString *text, const cJSON *expectation, const char *unit)
+{
+    g_auto(GStrv) texts = fl_json_to_strv(fl_json_get(expectation, "values"));
+    int failed = (int)fl_json_number(expectation, "failed_trials", 0);
+    int trials = (int)fl_json_number(expectation, "trials", 0);
+    bool is_of_median = fl_json_get(expectation, "of");
+
+    if (texts[0]) {
+        g_autofree char *joined = g_strjoinv("\" or \"", texts);
+        g_string_append_printf(text, " is \"%s\"", joined);
+    } else {
+        g_autofree char *from = format_beside_bounds(
+            expectation, fl_json_number(expectation, is_of_median ? "median" : "min", NAN), unit);
+        g_autofree char *to = format_beside_bounds(
+            expectation, fl_json_number(expectation, is_of_median ? "median" : "max", NAN), unit);
+        g_string_append_printf(text, is_of_median ? " has a median of %s" : " is %s", from);
+        if (!fl_streq(from, to))
+            g_string_append_printf(text, " to %s", to);
+    }
+    if (failed > 0 && failed < trials)
+        g_string_append_printf(text, ", and misses in %d of %d trials", failed, trials);
+}
+
+static void append_bounds(GString *text, const cJSON *expectation, const char *unit)
+{
+    static const char *const phrases[][2] = {
+        {"equals", ""},
+        {"contains", "to contain "},
+        {"at_least", "at least "},
+        {"at_most", "at most "},
+    };
+    const char *joint = "; expected ";
+
+    for (size_t i = 0; i < G_N_ELEMENTS(phrases); i++) {
+        const cJSON *bound = fl_json_get(expectation, phrases[i][0]);
+        if (!bound)
+            continue;
+        g_autofree char *figure = cJSON_IsNumber(bound) ? fl_format_value(bound->valuedouble, unit)
+                                                        : cJSON_PrintUnformatted(bound);
+        g_string_append_printf(text, "%s%s%s", joint, phrases[i][1], figure);
+        joint = " and ";
+    }
+}
+
+char *fl_sentence_expectation(const cJSON *entry, const cJSON *expectation)
+{
+    const char *metric = fl_json_string(expectation, "metric");
+    const char *versus = fl_json_string(expectation, "versus");
+    const char *unit = versus ? NULL : unit_of(entry, metric);
+    bool is_judged = fl_json_get(expectation, "trials");
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "%s in %s", metric, fl_json_string(expectation, "arm"));
+    if (is_judged && versus)
+        append_ratio(text, expectation);
+    else if (is_judged)
+        append_values(text, expectation, unit);
+    else if (versus)
+        g_string_append_printf(text, " as a ratio to %s's", versus);
+    append_bounds(text, expectation, unit);
+    return g_string_free(text, false);
+}
+
+enum outcome {
+    OUTCOME_NONE,
+    OUTCOME_UNCHECKED,
+    OUTCOME_MET,
+    OUTCOME_UNDECIDED,
+    OUTCOME_NOT_MET,
+};
+
+static enum outcome outcome_of(const cJSON *entry, const char *shows)
+{
+    enum outcome worst = OUTCOME_NONE;
+
+    FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
+        const char *verdict = fl_json_string(expectation, "verdict");
+        enum outcome outcome = OUTCOME_UNCHECKED;
+        if (fl_streq(verdict, fl_verdict_name(FL_MET)))
+            outcome = OUTCOME_MET;
+        else if (fl_streq(verdict, fl_verdict_name(FL_INCONCLUSIVE)))
+            outcome = OUTCOME_UNDECIDED;
+        else if (fl_streq(verdict, fl_verdict_name(FL_NOT_MET)))
+            outcome = OUTCOME_NOT_MET;
+        if (fl_streq(fl_json_string(expectation, "shows"), shows))
+            worst = MAX(worst, outcome);
+    }
+    return worst;
+}
+
+const char *fl_sentence_conclusion(const cJSON *entry, const char *shows)
+{
+    static const struct {
+        const char *shows;
+        const char *sentences[OUTCOME_NOT_MET + 1];
+    } conclusions[] = {
+        {"symptom",
+         {NULL, "The symptom was not checked.", "The symptom appeared.",
+          "It is too early to say whether the symptom appeared.", "The symptom did not appear."}},
+        {"cause",
+         {NULL, "The cause was not checked.", "The cause was confirmed.",
+          "It is too early to confirm the cause.", "The cause was not confirmed."}},
+        {"cure",
+         {NULL, "The cure was not checked.", "The cure worked.",
+          "It is too early to say whether the cure worked.", "The cure did not work."}},
+        {NULL,
+         {NULL, "These expectations were not checked.", "These expectations hold.",
+          "It is too early to say whether these expectations hold.",
+          "Not all of these expectations hold."}},
+    };
+    enum outcome outcome = outcome_of(entry, shows);
+    enum outcome symptom = outcome_of(entry, "symptom");
+    size_t row = 0;
+
+    if (fl_streq(shows, "cure") && outcome == OUTCOME_MET && symptom != OUTCOME_MET &&
+        symptom != OUTCOME_NONE)
+        return "The cure's bounds hold, but without the symptom that proves nothing.";
+    while (conclusions[row].shows && !fl_streq(conclusions[row].shows, shows))
+        row++;
+    return conclusions[row].sentences[outcome];
+}
+
+static char *setting_text(const cJSON *value, const cJSON *reference)
+{
+    const cJSON *first = fl_json_first(value);
+    const cJSON *shared = cJSON_IsArray(reference) ? reference->child : NULL;
+
+    if (!cJSON_IsArray(value))
+        return fl_json_to_text(value);
+
+    /* For a list that only grew, as jvm_args do, just the new items. */
+    for (; first && shared && cJSON_Compare(first, shared, true); shared = shared->next)
+        first = first->next;
+    bool has_grown = !shared && fl_json_first(reference);
+    GString *text = g_string_new(has_grown ? "+" : NULL);
+    for (const cJSON *item = has_grown ? first : value->child; item; item = item->next) {
+        g_autofree char *word = fl_json_to_text(item);
+        g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
+    }
+    return g_string_free(text, false);
+}
+
+static void append_differences(GString *text, const char *prefix, const cJSON *settings,
+                               const cJSON *reference)
+{
+    FL_JSON_EACH (value, settings) {
+        const cJSON *before = fl_json_get(reference, value->string);
+        if (cJSON_IsObject(value)) {
+            append_differences(text, fl_streq(value->string, "env") ? "env." : "", value, before);
+        } else if (!cJSON_Compare(value, before, true)) {
+            g_autofree char *whole = setting_text(value, before);
+            bool is_long = g_utf8_strlen(whole, -1) > SETTING_CHARACTERS_MAX;
+            g_autofree char *shown =
+                is_long ? g_utf8_substring(whole, 0, SETTING_CHARACTERS_MAX) : g_strdup(whole);
+            g_string_append_printf(text, "%s%s%s %s%s", text->len ? ", " : "", prefix,
+                                   value->string, shown, is_long ? "..." : "");
+        }
+    }
+    FL_JSON_EACH (before, reference) {
+        if (fl_json_get(settings, before->string))
+            continue;
+        if (cJSON_IsObject(before))
+            append_differences(text, fl_streq(before->string, "env") ? "env." : "", NULL, before);
+        else
+            g_string_append_printf(text, "%sno %s%s", text->len ? ", " : "", prefix,
+                                   before->string);
+    }
+}
+
+char *fl_sentence_differences(const cJSON *settings, const cJSON *reference)
+{
+    GString *text = g_string_new(NULL);
+
+    append_differences(text, "", settings, reference);
+    return g_string_free(text, false);
+}
