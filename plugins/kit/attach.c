@@ -1,0 +1,91 @@
+#include "plugins/kit/attach.h"
+
+#include "lib/io.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const double LISTENER_TIMEOUT_SECONDS = 30;
+
+enum {
+    POLL_USEC = 2000
+};
+
+/* The JVM starts to listen when it gets SIGQUIT and finds a trigger file of its own user's. */
+static bool start_listener(const struct fl_process *jvm, const char *socket_path,
+                           const struct stat *owner, GError **error)
+{
+    g_autofree char *trigger =
+        g_strdup_printf("%s/tmp/.attach_pid%d", jvm->root, jvm->namespace_pid);
+    double deadline = fl_now() + LISTENER_TIMEOUT_SECONDS;
+
+    if (access(socket_path, F_OK) == 0)
+        return true;
+    fl_auto_close int fd = open(trigger, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    if (fd < 0 || fchown(fd, owner->st_uid, owner->st_gid) < 0 || kill(jvm->pid, SIGQUIT) < 0)
+        return fl_fail_errno(error, "cannot ask the JVM to listen");
+    while (access(socket_path, F_OK) < 0 && access(jvm->root, F_OK) == 0 && fl_now() < deadline)
+        g_usleep(POLL_USEC);
+    unlink(trigger);
+    return access(socket_path, F_OK) == 0 ||
+           fl_fail(error, "the JVM does not accept attachment, so its flags cannot be read back; "
+                          "remove -XX:+DisableAttachMechanism");
+}
+
+/* JDK 8 talks only to its own user, not even to root. A child connects the shared socket as it. */
+static bool connect_as(int fd, const struct sockaddr_un *address, const struct stat *owner)
+{
+    pid_t child = fork();
+    int status = -1;
+
+    if (child == 0)
+        _exit(setgid(owner->st_gid) < 0 || setuid(owner->st_uid) < 0 ||
+              connect(fd, (const struct sockaddr *)address, sizeof *address) < 0);
+    if (child > 0)
+        TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    return status == 0;
+}
+
+static bool exchange(const struct fl_process *jvm, const char *command, GString **ret_answer,
+                     GError **error)
+{
+    g_autofree char *process_folder = g_strdup_printf("/proc/%d", jvm->pid);
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    struct stat owner;
+
+    g_snprintf(address.sun_path, sizeof address.sun_path, "%s/tmp/.java_pid%d", jvm->root,
+               jvm->namespace_pid);
+    if (stat(process_folder, &owner) < 0)
+        return fl_fail_errno(error, "cannot inspect the JVM");
+    if (!start_listener(jvm, address.sun_path, &owner, error))
+        return false;
+
+    /* Protocol version 1: an operation and exactly three arguments, each ended by a NUL. */
+    const char *const fields[] = {"1", "jcmd", command, "", ""};
+    fl_auto_close int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    bool is_sent = fd >= 0 && connect_as(fd, &address, &owner);
+    for (size_t i = 0; is_sent && i < G_N_ELEMENTS(fields); i++)
+        is_sent = fl_write_all(fd, fields[i], strlen(fields[i]) + 1);
+    if (!is_sent)
+        return fl_fail(error, "cannot reach the JVM's attach socket");
+    *ret_answer = fl_read_all(fd, "the JVM's answer", 64 * FL_MIB, error);
+    return *ret_answer != NULL;
+}
+
+char *fl_attach_jcmd(const struct fl_process *jvm, const char *command, GError **error)
+{
+    static const char success[] = "0\n";
+    g_autoptr(GString) answer = NULL;
+
+    if (!exchange(jvm, command, &answer, error))
+        return NULL;
+    if (g_str_has_prefix(answer->str, success))
+        return g_strdup(answer->str + strlen(success));
+    (void)fl_fail(error, "the JVM refused %s: %.200s", command, answer->str);
+    return NULL;
+}

@@ -1,0 +1,132 @@
+#include "plugins/kit/http.h"
+
+#include "lib/io.h"
+
+#include <curl/curl.h>
+
+struct connection {
+    CURL *handle;
+    int requests_left;
+};
+
+struct fl_connections {
+    CURLM *multi;
+    struct connection *all;
+    int count;
+    int busy_count;
+    struct fl_traffic traffic;
+};
+
+static size_t take_body(char *data, size_t size, size_t count, void *body)
+{
+    if (body && ((GString *)body)->len > FL_MIB)
+        return 0;
+    if (body)
+        g_string_append_len(body, data, (gssize)(size * count));
+    return size * count;
+}
+
+/* There is no timeout here: at the trial's own, the runner kills the server, which ends the call.
+ */
+static CURL *new_request(const char *url, GString *body)
+{
+    CURL *handle = curl_easy_init();
+
+    curl_easy_setopt(handle, CURLOPT_URL, url);
+    /* http_proxy would otherwise capture even loopback. */
+    curl_easy_setopt(handle, CURLOPT_PROXY, "");
+    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
+    curl_easy_setopt(handle, CURLOPT_WRITEDATA, body);
+    return handle;
+}
+
+static bool check_answer(CURL *handle, CURLcode outcome, GError **error)
+{
+    long status = 0;
+
+    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    if (outcome != CURLE_OK)
+        return fl_fail(error, "%s", curl_easy_strerror(outcome));
+    return status / 100 == 2 || fl_fail(error, "HTTP status %ld", status);
+}
+
+GString *fl_http_get(const char *url, GError **error)
+{
+    g_autoptr(GString) body = g_string_new(NULL);
+    CURL *handle = new_request(url, body);
+    bool is_answered = check_answer(handle, curl_easy_perform(handle), error);
+
+    curl_easy_cleanup(handle);
+    if (!is_answered)
+        g_prefix_error(error, "GET %s: ", url);
+    return is_answered ? g_steal_pointer(&body) : NULL;
+}
+
+fl_connections *fl_connections_open(const char *url, int count, int requests_each)
+{
+    fl_connections *connections = g_new0(fl_connections, 1);
+
+    connections->multi = curl_multi_init();
+    connections->all = g_new0(struct connection, count);
+    connections->count = connections->busy_count = count;
+    curl_multi_setopt(connections->multi, CURLMOPT_MAXCONNECTS, (long)count);
+    for (int i = 0; i < count; i++) {
+        struct connection *connection = &connections->all[i];
+        *connection = (struct connection){new_request(url, NULL), requests_each};
+        curl_easy_setopt(connection->handle, CURLOPT_PRIVATE, connection);
+        /* A fast server would otherwise let early connections serve the later ones' requests. */
+        curl_easy_setopt(connection->handle, CURLOPT_FRESH_CONNECT, 1L);
+        curl_multi_add_handle(connections->multi, connection->handle);
+    }
+    return connections;
+}
+
+static void finish_request(fl_connections *connections, CURL *handle, CURLcode outcome)
+{
+    char *private = NULL;
+
+    curl_easy_getinfo(handle, CURLINFO_PRIVATE, &private);
+    struct connection *connection = (void *)private;
+    connections->traffic.requests++;
+    connections->traffic.errors += !check_answer(handle, outcome, NULL);
+    curl_multi_remove_handle(connections->multi, handle);
+    if (--connection->requests_left == 0) {
+        connections->busy_count--;
+        return;
+    }
+    curl_easy_setopt(handle, CURLOPT_FRESH_CONNECT, 0L);
+    curl_multi_add_handle(connections->multi, handle);
+}
+
+bool fl_connections_step(fl_connections *connections, double timeout_seconds)
+{
+    double deadline = fl_now() + timeout_seconds;
+    int unused;
+
+    while (connections->busy_count > 0 && fl_now() < deadline) {
+        curl_multi_poll(connections->multi, NULL, 0, fl_millis_until(deadline), NULL);
+        curl_multi_perform(connections->multi, &unused);
+        for (const CURLMsg *done; (done = curl_multi_info_read(connections->multi, &unused));)
+            finish_request(connections, done->easy_handle, done->data.result);
+    }
+    return connections->busy_count > 0;
+}
+
+struct fl_traffic fl_connections_traffic(const fl_connections *connections)
+{
+    return connections->traffic;
+}
+
+void fl_connections_close(fl_connections *connections)
+{
+    if (!connections)
+        return;
+    for (int i = 0; i < connections->count; i++) {
+        curl_multi_remove_handle(connections->multi, connections->all[i].handle);
+        curl_easy_cleanup(connections->all[i].handle);
+    }
+    curl_multi_cleanup(connections->multi);
+    g_free(connections->all);
+    g_free(connections);
+}

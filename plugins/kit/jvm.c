@@ -1,0 +1,59 @@
+#include "plugins/kit/jvm.h"
+
+#include "lib/jvm/flags.h"
+#include "lib/text.h"
+#include "plugins/kit/attach.h"
+
+static bool check_identity(const struct fl_trial *trial, const struct fl_process *jvm,
+                           GError **error)
+{
+    g_autofree char *link = g_strdup_printf("/proc/%d/exe", jvm->pid);
+    g_autofree char *program = g_file_read_link(link, error);
+    g_autofree char *home = g_strconcat(trial->java_home, "/", NULL);
+
+    return program && (g_str_has_prefix(program, home) ||
+                       fl_fail(error, "the JVM that runs is %s, not the chosen one in %s", program,
+                               trial->java_home));
+}
+
+static char *arguments_in(const char *command_line)
+{
+    static const char opening[] = "jvm_args: ";
+    const char *start = strstr(command_line, opening);
+    const char *end = start ? strstr(start, "\njava_command: ") : NULL;
+
+    if (!end)
+        return g_strdup("");
+    start += strlen(opening);
+    return g_strndup(start, (size_t)(end - start));
+}
+
+static void record_flag(const struct fl_host *host, const char *metric, GHashTable *flags,
+                        const char *flag)
+{
+    const char *text = g_hash_table_lookup(flags, flag);
+    double value;
+
+    if (text && fl_parse_decimal(text, &value))
+        host->number(metric, value);
+}
+
+bool fl_jvm_observe(const struct fl_host *host, const struct fl_trial *trial,
+                    const struct fl_process *jvm, const char *const *own_options, GError **error)
+{
+    if (!check_identity(trial, jvm, error))
+        return false;
+    g_autofree char *listing = fl_attach_jcmd(jvm, "VM.flags -all", error);
+    g_autofree char *command_line = listing ? fl_attach_jcmd(jvm, "VM.command_line", error) : NULL;
+    if (!command_line)
+        return false;
+
+    g_autoptr(GHashTable) flags = fl_jvm_flags_parse(listing);
+    g_autofree char *arguments = arguments_in(command_line);
+    if (fl_jvm_collector(flags))
+        host->text("collector", fl_jvm_collector(flags));
+    record_flag(host, "gc_threads", flags, "ParallelGCThreads");
+    record_flag(host, "max_heap", flags, "MaxHeapSize");
+    return fl_jvm_check_options(trial->jvm_args, flags, arguments, error) &&
+           fl_jvm_check_options(own_options, flags, arguments, error);
+}

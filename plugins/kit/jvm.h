@@ -1,0 +1,20 @@
+/* Reads back what a running JVM really is, and what it decided. */
+#pragma once
+
+#include "lib/error.h"
+
+#include <faultlab/plugin.h>
+
+/* clang-format off */
+#define FL_JVM_METRICS                                                                             \
+    {"collector", "text", NULL, "The garbage collector that the JVM runs."},                       \
+    {"gc_threads", "count", "lower", "ParallelGCThreads as the JVM sized it; Serial has none."},   \
+    {"max_heap", "bytes", NULL, "The largest heap that the JVM will use."}
+/* clang-format on */
+
+/*
+ * Records FL_JVM_METRICS. Fails if the JVM is not the trial's, or if one of its jvm_args or of
+ * `own_options`, which the plugin put on its command line, did not take effect.
+ */
+bool fl_jvm_observe(const struct fl_host *host, const struct fl_trial *trial,
+                    const struct fl_process *jvm, const char *const *own_options, GError **error);

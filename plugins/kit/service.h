@@ -1,0 +1,36 @@
+/*
+ * The life cycle of a server under test: port, start, ready, warm up, load, observe, stop.
+ * A plugin only fills in a struct fl_service.
+ */
+#pragma once
+
+#include "lib/error.h"
+
+#include <faultlab/plugin.h>
+
+/* clang-format off */
+#define FL_SERVICE_METRICS                                                                         \
+    {"threads", "count", "lower", "The server's threads at the end of the load."},                 \
+    {"startup_time", "seconds", "lower", "From its start to its first answer."},                   \
+    {"requests", "count", NULL, "Requests sent in the measured window."},                          \
+    {"errors", "count", "lower", "Of those, the ones that failed or were not answered 2xx."},      \
+    {"error_rate", "fraction", "lower", "errors as a share of requests."}
+/* clang-format on */
+
+struct fl_service {
+    /* It must listen on loopback, at the port in ${PORT} here or PORT in its environment. */
+    const char *const *argv;
+    const char *ready_path;
+    const char *load_path;
+    int warmup_requests;
+    int connections;
+    int requests_per_connection;
+    /* Optional: a page of "name value" lines, read under load and recorded as metrics. */
+    const char *metrics_path;
+    /* If it is a JVM: the options in `argv` that must take effect, ended by NULL. Else NULL. */
+    const char *const *jvm_options;
+};
+
+/* Runs one whole trial, and records FL_SERVICE_METRICS, and for a JVM FL_JVM_METRICS. */
+enum fl_status fl_service_run(const struct fl_host *host, const struct fl_trial *trial,
+                              const struct fl_service *service);
