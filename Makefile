@@ -31,8 +31,8 @@ LINK = $(CC) $(MODE_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 JAVAC_FLAGS = $(shell $(JAVAC) --release 8 -version >/dev/null 2>&1 && echo --release 8) \
 	$(if $(WERROR),-Xlint:all -Werror) -Xlint:-options
 space := $() $()
-NETTY := $(subst $(space),:,$(patsubst %,/usr/share/java/netty-%.jar,\
-	buffer codec codec-http common resolver transport))
+CLASS_PATH := $(subst $(space),:,$(patsubst %,/usr/share/java/%.jar,\
+	asm $(addprefix netty-,buffer codec codec-http common resolver transport)))
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 LIB_OBJECTS := $(call objects,lib/*.c lib/*/*.c)
@@ -74,12 +74,12 @@ $(BUILD)/plugins/%.so: $$(call objects,plugins/$$*/*.c) $(BUILD)/objects/kit.a $
 	mkdir -p $(@D)
 	$(LINK) -shared -o $@ $^ $(PLUGIN_LIBS)
 
-$(BUILD)/plugins/cpu-shares.jar: $(wildcard plugins/cpu-shares/*.java)
+$(BUILD)/plugins/cpu-shares.jar: $(wildcard plugins/cpu-shares/*.java) plugins/cpu-shares/manifest.txt
 	$(call say,JAVAC)
 	rm -rf $(BUILD)/classes/cpu-shares
 	mkdir -p $(@D) $(BUILD)/classes/cpu-shares
-	$(JAVAC) $(JAVAC_FLAGS) -cp $(NETTY) -d $(BUILD)/classes/cpu-shares $^
-	$(JAR) cf $@ -C $(BUILD)/classes/cpu-shares .
+	$(JAVAC) $(JAVAC_FLAGS) -cp $(CLASS_PATH) -d $(BUILD)/classes/cpu-shares $(filter %.java,$^)
+	$(JAR) cfm $@ $(filter %.txt,$^) -C $(BUILD)/classes/cpu-shares .
 
 $(BUILD)/scenarios/%: scenarios/%
 	mkdir -p $(@D)

@@ -58,6 +58,7 @@ static const struct fl_need needs[] = {
     {FL_NEED_FILE, "/usr/share/java/netty-resolver.jar", NETTY_CURE},
     {FL_NEED_FILE, "/usr/share/java/netty-transport.jar", NETTY_CURE},
     {FL_NEED_FILE, "/usr/share/java/jctools-core.jar", NETTY_CURE},
+    {FL_NEED_FILE, "/usr/share/java/asm.jar", "sudo apt-get install libasm-java"},
     {0},
 };
 
@@ -89,6 +90,17 @@ static bool uses_legacy_flag(const struct fl_host *host, const struct fl_trial *
     return false;
 }
 
+static void add_java8_agent(const struct fl_host *host, const struct fl_trial *trial,
+                            GStrvBuilder *argv)
+{
+    if (!g_str_has_prefix(trial->java_version, "8."))
+        return;
+    g_autofree char *option = g_strdup_printf("-javaagent:%s/" SERVER_JAR, trial->plugin_dir);
+    g_strv_builder_add(argv, option);
+    host->note("On JDK 8, an agent relinks Netty's calls to buffer methods that only later JDKs "
+               "have. That adds to startup_time and memory.");
+}
+
 static enum fl_status run(const struct fl_host *host, const struct fl_trial *trial)
 {
     const struct config *config = trial->config;
@@ -98,6 +110,7 @@ static enum fl_status run(const struct fl_host *host, const struct fl_trial *tri
 
     g_strv_builder_add(builder, trial->java);
     g_strv_builder_addv(builder, jvm_options);
+    add_java8_agent(host, trial, builder);
     g_strv_builder_add_many(builder, "-cp", jars, "NettyServer", "${PORT}", NULL);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     return fl_service_run(host, trial,
