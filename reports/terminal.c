@@ -58,6 +58,12 @@ static void render_heading(GString *out, const cJSON *entry, const cJSON *result
     g_string_append_c(out, '\n');
 }
 
+static bool has_variables(const cJSON *arm)
+{
+    return fl_json_first(
+        fl_json_get(fl_json_get(fl_json_get(arm, "settings"), "container"), "env"));
+}
+
 /* The first arm in full, and the others by how they differ from it. */
 static void render_arms(GString *out, const cJSON *entry)
 {
@@ -70,7 +76,8 @@ static void render_arms(GString *out, const cJSON *entry)
         if (!text->len && arm == first)
             g_string_append(text, "the defaults");
         else if (!text->len)
-            g_string_printf(text, "as %s, but for any masked values", first->string);
+            g_string_printf(text, "as %s%s", first->string,
+                            has_variables(arm) ? ", unless the masked values in env differ" : "");
         if (!shared_jdk(entry) && jdk_of(arm))
             g_string_append_printf(text, " (on JDK %s)", jdk_of(arm));
         if (fl_json_string(arm, "reason") && !has_verdict(entry, FL_VERDICT_UNSUPPORTED))
@@ -124,12 +131,23 @@ static void add_metric_row(GPtrArray *table, const cJSON *entry, const char *met
     }
 }
 
+/* Returns how many rows were worth showing, which may be more than it added. */
+static int add_unjudged_rows(GPtrArray *table, const cJSON *entry)
+{
+    int count = 0;
+
+    FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
+        if (!is_judged(entry, metric->string) && is_worth_a_row(entry, metric) &&
+            ++count <= UNJUDGED_ROWS_MAX)
+            add_metric_row(table, entry, metric->string);
+    return count;
+}
+
 static void render_table(GString *out, const cJSON *entry)
 {
     int rounds = (int)fl_json_number(entry, "rounds", 0);
     g_autofree char *corner = g_strdup_printf(rounds == 1 ? "%d trial" : "median of %d", rounds);
     g_autoptr(GPtrArray) table = fl_table_new();
-    int unjudged = 0;
 
     if (rounds == 0)
         return;
@@ -137,9 +155,9 @@ static void render_table(GString *out, const cJSON *entry)
     FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
         g_ptr_array_add(header, g_strdup(arm->string));
     FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
-        if (is_judged(entry, metric->string) ||
-            (is_worth_a_row(entry, metric) && ++unjudged <= UNJUDGED_ROWS_MAX))
+        if (is_judged(entry, metric->string))
             add_metric_row(table, entry, metric->string);
+    int unjudged = add_unjudged_rows(table, entry);
     fl_table_render(out, table, true);
     if (unjudged > UNJUDGED_ROWS_MAX)
         g_string_append_printf(out, "  and %d more in result.json\n", unjudged - UNJUDGED_ROWS_MAX);
@@ -252,7 +270,8 @@ void fl_terminal_closing(GString *out, const cJSON *result, const char *folder)
         FL_JSON_EACH (entry, entries)
             fl_layout_definition(out, (int)strlen("inconclusive"), fl_json_string(entry, "verdict"),
                                  fl_json_string(entry, "name"));
-        fl_layout_paragraph(out, "\nResult: ", "%s/result.json", folder);
+        g_string_append_c(out, '\n');
+        fl_layout_paragraph(out, "Result: ", "%s/result.json", folder);
     }
     if (has_several || !fl_streq(verdict, fl_json_string(fl_json_first(entries), "verdict")))
         fl_layout_paragraph(out, "Verdict of the run: ", "%s", verdict);

@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# What a workload meets in its container. The guest runs these on cgroup v2 too.
+load helpers
+
+@test "limits land as Kubernetes would write them, and are read back" {
+    scenario limits '{container: {cpu_request: "250m", cpu_limit: "500m", cpu_period: "50ms",
+        memory_limit: "64Mi", pids_limit: 30}}'
+    run_lab 0 limits.json
+    if [ "$(cgroup_version)" = 1 ]; then
+        result_is 'entry.arms.baseline.limits | .["cpu.shares", "cpu.cfs_quota_us",
+            "cpu.cfs_period_us", "memory.limit_in_bytes", "pids.max"]' \
+            '"256", "25000", "50000", "67108864", "30"'
+    else
+        result_is 'entry.arms.baseline.limits | .["cpu.weight", "cpu.max", "memory.max",
+            "memory.swap.max", "memory.oom.group", "pids.max"]' \
+            '"35", "25000 50000", "67108864", "0", "1", "30"'
+    fi
+}
+
+@test "a CPU limit throttles, and the kernel's counters show it" {
+    scenario busy '{arms: {baseline: {}, fault: {container: {cpu_limit: "200m", cpu_period: "10ms"}}}}' \
+        'for ((i = 0; i < 10000; i++)); do :; done'
+    run_lab 0 busy.json
+    result_is 'each("baseline"; "throttled_periods")' '[0]'
+    result_is 'each("fault"; "throttled_periods", "throttled_time", "cpu_time")[0] > 0' 'true, true, true'
+}
+
+@test "an OOM kill is an error, unless oom_kills is judged" {
+    scenario hungry '{container: {memory_limit: "16Mi"},
+        params: {argv: ["dd", "if=/dev/zero", "of=/dev/null", "bs=64M", "count=1"]}}'
+    run_lab 5 hungry.json
+    says stdout OOM-killed
+    run_lab 0 hungry.json --set 'expect=[{"metric": "oom_kills", "at_least": 1}]'
+    result_is metrics.exit_code 137
+    run_lab 0 hungry.json --set container.memory_limit=128Mi
+    result_is 'metrics | .oom_kills, .memory_peak >= 67108864' '0, true'
+}
+
+@test "a pids limit refuses forks" {
+    scenario forks '{container: {pids_limit: 4}, params: {argv: ["sh", "-c",
+        "for i in 1 2 3 4 5 6; do sleep 600 & done"]}, expect: [{metric: "exit_code", at_least: 1}]}'
+    run_lab 0 forks.json
+    result_is 'metrics.pids_refused > 0' true
+}
+
+@test "cpus is a real cpuset, and node_cpus a simulated node" {
+    first=$(sed -n 's/^Cpus_allowed_list:\t\([0-9]*\).*/\1/p' /proc/self/status)
+    script_scenario cpus '{arms: {pinned: {container: {cpus: "'"$first"'"}},
+        large: {container: {node_cpus: 500}}, small: {container: {node_cpus: 1}}}}' <<'SCRIPT'
+report affinity "$(nproc)"
+report online "$(getconf _NPROCESSORS_ONLN)"
+SCRIPT
+    run_lab 0 cpus.json
+    result_is 'entry.arms[].trials[0].metrics.affinity, each("large"; "online"), entry.simulated' \
+        '1, 500, 1, [500], ["node_cpus"]'
+    says stdout "Simulated: node_cpus"
+    run_lab 4 cpus.json --set 'arms.pinned.container.cpus="1023"'
+}
+
+@test "each trial has its own cgroup, PIDs and /tmp, and can read the host's" {
+    shared=$(mktemp -d /tmp/fl-test.XXXXXX)
+    echo host >"$shared/file"
+    script_scenario fresh '{trials: 2, container: {env: {SHARED: "'"$shared"'"}}}' <<'SCRIPT'
+processes=(/proc/[0-9]*)
+report processes "${#processes[@]}"
+report cgroup "$(grep -o 'faultlab-trial.*' /proc/self/cgroup | sort -u)"
+report seen "$(cat "$SHARED/file")"
+echo trial >"$SHARED/file"
+SCRIPT
+    run_lab 0 fresh.json
+    after=$(cat "$shared/file")
+    rm -r "$shared"
+    [ "$after" = host ]
+    result_is 'each("baseline"; "processes", "seen"), (each("baseline"; "cgroup") | unique | length)' \
+        '[2, 2], ["host", "host"], 2'
+}
+
+@test "under sudo, the workload runs as the invoking user, who owns the result" {
+    script_scenario owner '{arms: {baseline: {}, other: {container: {user: "4242:4343"}}}}' <<'SCRIPT'
+report id "$(id -u):$(id -g)"
+echo output >/dev/stdout
+SCRIPT
+    LAUNCHER=(env SUDO_UID=65534 SUDO_GID=65534)
+    run_lab 0 owner.json
+    result_is 'entry.arms[].trials[0].metrics.id' '"65534:65534", "4242:4343"'
+    [ "$(find out -printf '%U\n' | sort -u)" = 65534 ]
+}

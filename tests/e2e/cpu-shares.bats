@@ -1,0 +1,78 @@
+#!/usr/bin/env bats
+# The incident itself, on real JVMs.
+load helpers
+
+# One trial of each arm, with nothing judged.
+once() {
+    run_lab "$1" cpu-shares --trials 1 --set expect=null --set "arms=$2" "${@:3}"
+}
+
+cpus_seen_by_request() {
+    once 0 "$(jq -cn '$ARGS.positional | map({(.): {container: {cpu_request: .}}}) | add' \
+        --args 2000m 1001m 1000m 999m)" --jdk "$JDK" --set "params.legacy_shares=$1"
+    result_is '[entry.arms[].trials[0].metrics.cpus_seen]' "$2"
+}
+
+shares_table() {
+    if [ "$(cgroup_version)" = 1 ]; then echo '[2, 2, 36, 1]'; else echo '[4, 3, 36, 36]'; fi
+}
+
+@test "cpu-shares shows the symptom and the cause, and both cures work" {
+    need_jdk 17
+    run_lab 0 cpu-shares --jdk "$JDK"
+    result_is '[entry.arms[].summary.event_loops]' '[4, 36, 4, 4]'
+    result_is '[entry.expectations[] | select(.shows == "cure") | .arm] | unique' \
+        '["fixed", "fixed-limit"]'
+    result_is 'entry.arms | .fault.summary.memory_of_limit > .baseline.summary.memory_of_limit' true
+    says stdout "The symptom appeared." "The cause was confirmed." "The cure worked."
+}
+
+@test "with the fault taken out it is not_met" {
+    need_jdk 17
+    run_lab 1 cpu-shares --jdk "$JDK" --set arms.fault.container.cpu_request=2
+    says stdout "The symptom did not appear." "The cause was not confirmed." "proves nothing"
+}
+
+@test "the demo falls back on cpu-limit-removed where no JDK reads shares" {
+    need_jdk 25
+    "$CHECKOUT/packaging/demo" "$STAGE/faultlab" --jdk "$JDK" -o out >stdout 2>stderr
+    result_is 'entry.name, .verdict, entry.simulated' '"cpu-limit-removed", "met", ["node_cpus"]'
+}
+
+@test "legacy_shares makes a later JDK 11 read shares, and is reported" {
+    need_jdk 11.0.30
+    cpus_seen_by_request true "$(shares_table)"
+    result_is entry.simulated '["node_cpus", "legacy_shares"]'
+    says stdout "Simulated: legacy_shares."
+}
+
+@test "without it, that JDK sees the whole node at any request" {
+    need_jdk 11.0.30
+    cpus_seen_by_request false '[36, 36, 36, 36]'
+    result_is entry.simulated '["node_cpus"]'
+}
+
+@test "JDK 8 reads shares by itself" {
+    need_jdk 8.0.472
+    cpus_seen_by_request true "$(shares_table)"
+    result_is entry.simulated '["node_cpus"]'
+    says stdout "legacy_shares changed nothing"
+}
+
+@test "GC threads follow the CPUs seen, also for a user who is not root" {
+    LAUNCHER=(env -u JAVA_HOME PATH=/usr/bin:/bin SUDO_UID=65534 SUDO_GID=65534)
+    once 0 '{"node": {}, "limited": {"container": {"cpu_limit": "2"}}}' \
+        --set container.cpu_request=1 --set 'jvm_args=["-XX:+UseParallelGC"]'
+    result_is 'entry.arms[].summary | [.collector, .gc_threads]' '["Parallel", 25], ["Parallel", 2]'
+}
+
+@test "a JVM flag that does not take effect is an error" {
+    once 5 '{"baseline": {"container": {"env": {"_JAVA_OPTIONS": "-Xmx200m"}}}}' \
+        --set 'jvm_args=["-Xmx100m"]'
+    says stdout "-Xmx100m did not take effect"
+}
+
+@test "a server that dies yields its status and last lines" {
+    once 5 '{"baseline": {}}' --set 'jvm_args=["-XX:+NoSuchFlag"]'
+    says stdout "exited early with status 1" "Unrecognized VM option"
+}

@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# What only the guest can show. Its clock means nothing, and -Xint spares it the JIT.
+load ../e2e/helpers
+
+readonly ROOT=/sys/fs/cgroup
+
+@test "the guest has cgroup v2 and four NUMA nodes" {
+    faultlab 0 doctor --json
+    json_is stdout '.host | .cgroup, .numa_nodes' '2, 4'
+}
+
+@test "on v2, the CPUs that a JVM sees depend on the weight formula" {
+    need_jdk 17
+    arms=$(jq -cn '[("quadratic 2", "quadratic 999m", "quadratic 1001m", "linear 1", "linear 2550m")
+        | split(" ") | {(join("-")): {container: {weight_formula: .[0], cpu_request: .[1]}}}] | add')
+    run_lab 0 cpu-shares --jdk "$JDK" --trials 1 --set expect=null --set "arms=$arms" \
+        --set 'jvm_args=["-Xint"]' --set params.requests_per_connection=1
+    result_is 'entry.arms[] | [.limits["cpu.weight"], (.summary | .cpus_seen, .event_loops)]' \
+        '["174", 4, 4], ["100", 36, 36], ["101", 3, 4], ["39", 1, 4], ["100", 36, 36]'
+}
+
+@test "alone in its cgroup, it steps aside, and puts everything back even after kill -9" {
+    echo +cpu +memory +pids >"$ROOT/cgroup.subtree_control"
+    mkdir "$ROOT/own"
+    LAUNCHER=(sh -c "echo 0 >$ROOT/own/cgroup.procs && exec \"\$@\"" sh)
+    start_endless_run
+    says "$ROOT/own/cgroup.subtree_control" memory
+    kill -KILL "$PID"
+    expect_exit 137
+    await has_no_leftovers
+    [ -z "$(cat "$ROOT/own/cgroup.subtree_control")" ]
+    await rmdir "$ROOT/own"
+}
+
+@test "in a shared cgroup it is unsupported, and works beneath --cgroup-parent" {
+    echo +cpu +memory +pids >"$ROOT/cgroup.subtree_control"
+    mkdir "$ROOT/shared" "$ROOT/given"
+    LAUNCHER=(sh -c "echo 0 >$ROOT/shared/cgroup.procs && \"\$@\"; exit" sh)
+    scenario place '{}' 'report cgroup "$(cat /proc/self/cgroup)"'
+    run_lab 4 place.json
+    says stdout "holds other processes" --cgroup-parent
+    run_lab 0 place.json --cgroup-parent "$ROOT/given"
+    result_is 'metrics | (.cgroup | startswith("0::/given/faultlab-")), has("cpu_pressure")' 'true, true'
+    rmdir "$ROOT/shared" "$ROOT/given"
+}

@@ -1,0 +1,106 @@
+#include "lib/jvm/flags.h"
+#include "lib/jvm/version.h"
+#include "tests/unit/testing.h"
+
+TEST(versions_are_read_as_jdks_write_them)
+{
+    static const char *const cases[][2] = {
+        {"1.8.0_472", "8.0.472"},        {"8u191", "8.0.191"}, {"17.0.15+6", "17.0.15"},
+        {"11.0.15-internal", "11.0.15"}, {"26-ea", "26"},
+    };
+    struct fl_jdk_version version;
+
+    EACH_INDEX (i, cases) {
+        assert_true(fl_jdk_version_parse(cases[i][0], &version));
+        g_autofree char *text = fl_jdk_version_format(&version);
+        assert_string_equal(text, cases[i][1]);
+    }
+    assert_false(fl_jdk_version_parse("latest", &version));
+}
+
+TEST(ranges_compare_only_the_parts_written)
+{
+    /* A range, a version inside it, and one outside. */
+    static const char *const cases[][3] = {
+        {"17", "17.0.15", "18"},   {"<=17", "17.0.15", "18"},
+        {">17", "18", "17.0.15"},  {"8, 11", "11.0.2", "9"},
+        {"11-17", "17.0.1", "21"}, {">=8u191 <20", "1.8.0_332", "1.8.0_181"},
+        {"21+", "25", "17"},       {">=11.0.17 <12 || >=19", "11.0.30", "17.0.15"},
+    };
+    struct fl_jdk_version inside;
+    struct fl_jdk_version outside;
+    GError *error = NULL;
+
+    EACH_INDEX (i, cases) {
+        assert_true(fl_jdk_version_parse(cases[i][1], &inside) &&
+                    fl_jdk_version_parse(cases[i][2], &outside));
+        assert_that(fl_jdk_range_contains(cases[i][0], &inside) &&
+                        !fl_jdk_range_contains(cases[i][0], &outside),
+                    "%s", cases[i][0]);
+    }
+    assert_refused(fl_jdk_range_check("17 ||", &error), &error, "not a range");
+    assert_refused(fl_jdk_range_check("21-17", &error), &error, "not a range");
+}
+
+TEST(an_alternative_adds_exactly_its_own_versions)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    int valid = 0;
+
+    for (int i = 0; i < 20000; i++) {
+        g_autofree char *range = random_text(random, "12778.u<>=|-+, ", 8);
+        g_autofree char *wider = g_strconcat("7 || ", range, NULL);
+        struct fl_jdk_version version = {{g_rand_int_range(random, 6, 29)}, 1};
+        if (!fl_jdk_range_check(range, NULL))
+            continue;
+        valid++;
+        assert_that(fl_jdk_range_contains(wider, &version) ==
+                        (version.parts[0] == 7 || fl_jdk_range_contains(range, &version)),
+                    "%s", range);
+    }
+    assert_true(valid > 1000);
+}
+
+static bool check(const char *const *options, GError **error)
+{
+    g_autoptr(GHashTable) flags =
+        fl_jvm_flags_parse("[Global flags]\n"
+                           "    uintx MaxHeapSize      := 106954752      {product}\n"
+                           "   double MaxRAMPercentage  = 60.000000      {product} {environment}\n"
+                           "     bool UseG1GC           = false          {product} {default}\n"
+                           "     bool UseSerialGC       = true           {product} {ergonomic}\n");
+
+    assert_string_equal(fl_jvm_collector(flags), "Serial");
+    return fl_jvm_check_options(options, flags, "-Da=1 -Db=1 -Db=2", error);
+}
+
+TEST(options_must_have_taken_effect)
+{
+    static const char *const failures[][2] = {
+        {"-XX:+UseG1GC", "runs with UseG1GC=false"},
+        {"-Xmx1g", "MaxHeapSize=106954752"},
+        {"-XX:+Gone", "has no flag Gone"},
+        {"-Db=1", "a later option overrides it"},
+        {"-Dc=1", "did not receive it"},
+    };
+    GError *error = NULL;
+
+    assert_true(check((const char *[]){"-Xmx1g", "-Xmx101m", "-XX:MaxRAMPercentage=60",
+                                       "-XX:-UseG1GC", "-Da=1", NULL},
+                      NULL));
+    EACH_INDEX (i, failures)
+        assert_refused(check((const char *[]){failures[i][0], NULL}, &error), &error,
+                       failures[i][1]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(versions_are_read_as_jdks_write_them),
+        cmocka_unit_test(ranges_compare_only_the_parts_written),
+        cmocka_unit_test(an_alternative_adds_exactly_its_own_versions),
+        cmocka_unit_test(options_must_have_taken_effect),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
