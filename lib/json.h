@@ -7,9 +7,10 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is being declared. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared. */
 #define FL_JSON_EACH(item, parent)                                                                 \
     for (cJSON *item = fl_json_first(parent); item; item = item->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline cJSON *fl_json_first(const cJSON *parent)
 {

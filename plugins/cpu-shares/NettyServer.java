@@ -28,8 +28,8 @@ public final class NettyServer {
 
     public static void main(String[] arguments) throws InterruptedException {
         int cpus = Runtime.getRuntime().availableProcessors();
-        EventLoopGroup loops =
-                new NioEventLoopGroup(Math.max(cpus, MIN_LOOPS), new DefaultThreadFactory(LOOP_NAME));
+        EventLoopGroup loops = new NioEventLoopGroup(
+                Math.max(cpus, MIN_LOOPS), new DefaultThreadFactory(LOOP_NAME));
         try {
             new ServerBootstrap()
                     .group(loops)

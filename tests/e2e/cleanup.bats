@@ -17,7 +17,7 @@ kill_runner_and_janitor() {
 
 @test "Ctrl-C, SIGTERM and SIGHUP abort the run and keep its record" {
     for signal in INT TERM HUP; do
-        LAUNCHER=(env --default-signal setsid)
+        launch_through env --default-signal setsid
         start_endless_run
         [ -n "$(leftovers)" ]
         kill "-$signal" -- "-$PID"
@@ -28,7 +28,7 @@ kill_runner_and_janitor() {
 }
 
 @test "after kill -9 of the whole process group, the janitor undoes everything" {
-    LAUNCHER=(setsid)
+    launch_through setsid
     start_endless_run
     kill -KILL -- "-$PID"
     expect_exit 137

@@ -9,7 +9,7 @@ fake_jdk() {
 }
 
 as_nobody() {
-    LAUNCHER=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+    launch_through setpriv --reuid=65534 --regid=65534 --clear-groups
     chmod 777 .
 }
 
@@ -84,8 +84,8 @@ jsonschema.validate(json.load(open(sys.argv[1])), json.load(open("schema.json"))
     fake_jdk user/.sdkman/candidates/java/93-tem 93.0.1
     fake_jdk "many jdks/first" 94.0.1
     fake_jdk single 95.0.1
-    LAUNCHER=(env -u SDKMAN_DIR "JAVA_HOME=$PWD/home" "PATH=$PWD/path/bin:$PATH" "HOME=$PWD/user"
-        "FAULTLAB_JDKS=$PWD/many jdks:$PWD/single")
+    launch_through env -u SDKMAN_DIR "JAVA_HOME=$PWD/home" "PATH=$PWD/path/bin:$PATH" \
+        "HOME=$PWD/user" "FAULTLAB_JDKS=$PWD/many jdks:$PWD/single"
     faultlab 0 jdks --json
     json_is stdout '[.jdks[:5][] | .found_in], (.jdks[] | select(.default) | .version)' \
         '["FAULTLAB_JDKS", "FAULTLAB_JDKS", "SDKMAN", "PATH", "JAVA_HOME"], "91.0.1"'
@@ -93,7 +93,7 @@ jsonschema.validate(json.load(open(sys.argv[1])), json.load(open("schema.json"))
 
 @test "jdks looks in the distribution's folder" {
     compgen -G '/usr/lib/jvm/*/bin/java' >/dev/null || skip "the distribution has no JDK installed"
-    LAUNCHER=(env -u JAVA_HOME -u FAULTLAB_JDKS PATH=/nowhere "HOME=$PWD")
+    launch_through env -u JAVA_HOME -u FAULTLAB_JDKS PATH=/nowhere "HOME=$PWD"
     faultlab 0 jdks --json
     json_is stdout '[.jdks[].found_in] | unique' '["the distribution"]'
 }
@@ -133,7 +133,7 @@ jsonschema.validate(json.load(open(sys.argv[1])), json.load(open("schema.json"))
 
 @test "as root without CAP_SYS_ADMIN, the cure is a privileged container" {
     scenario plain '{}'
-    LAUNCHER=(setpriv --bounding-set=-sys_admin --inh-caps=-sys_admin)
+    launch_through setpriv --bounding-set=-sys_admin --inh-caps=-sys_admin
     run_lab 4 plain.json
     says stdout --privileged
     faultlab 4 doctor

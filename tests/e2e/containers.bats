@@ -80,7 +80,7 @@ SCRIPT
 report id "$(id -u):$(id -g)"
 echo output >/dev/stdout
 SCRIPT
-    LAUNCHER=(env SUDO_UID=65534 SUDO_GID=65534)
+    launch_through env SUDO_UID=65534 SUDO_GID=65534
     run_lab 0 owner.json
     result_is 'entry.arms[].trials[0].metrics.id' '"65534:65534", "4242:4343"'
     [ "$(find out -printf '%U\n' | sort -u)" = 65534 ]

@@ -60,7 +60,7 @@ shares_table() {
 }
 
 @test "GC threads follow the CPUs seen, also for a user who is not root" {
-    LAUNCHER=(env -u JAVA_HOME PATH=/usr/bin:/bin SUDO_UID=65534 SUDO_GID=65534)
+    launch_through env -u JAVA_HOME PATH=/usr/bin:/bin SUDO_UID=65534 SUDO_GID=65534
     once 0 '{"node": {}, "limited": {"container": {"cpu_limit": "2"}}}' \
         --set container.cpu_request=1 --set 'jvm_args=["-XX:+UseParallelGC"]'
     result_is 'entry.arms[].summary | [.collector, .gc_threads]' '["Parallel", 25], ["Parallel", 2]'

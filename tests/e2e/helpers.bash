@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Each test gets an empty folder and its own journals, and fails if it leaves anything behind.
 
 setup() {
@@ -58,6 +59,11 @@ scenario() {
 # Likewise, with a bash script from stdin as the workload. It can call `report NAME VALUE`.
 script_scenario() {
     scenario "$1" "$2" "$(cat)"
+}
+
+# From here on, faultlab is started through this command.
+launch_through() {
+    LAUNCHER=("$@")
 }
 
 start_faultlab() {

@@ -59,7 +59,7 @@ misbehaves() {
     run_lab 0 trust.json --plugin-dir mine
     chown 65534 mine/command.so
     run_lab 5 trust.json --plugin-dir mine
-    LAUNCHER=(env SUDO_UID=65534 SUDO_GID=65534)
+    launch_through env SUDO_UID=65534 SUDO_GID=65534
     run_lab 0 trust.json --plugin-dir mine
 }
 

@@ -69,7 +69,9 @@ SCRIPT
 }
 
 @test "rounds are shuffled from the recorded seed" {
-    scenario order '{trials: 6, arms: {a: {}, b: {}, c: {}}}' 'echo $FAULTLAB_TRIAL$FAULTLAB_ARM >>seen'
+    script_scenario order '{trials: 6, arms: {a: {}, b: {}, c: {}}}' <<'SCRIPT'
+echo "$FAULTLAB_TRIAL$FAULTLAB_ARM" >>seen
+SCRIPT
     for seed in 1 2 1; do
         run_lab 0 order.json --seed "$seed"
         result_is .seed "$seed"
@@ -112,7 +114,7 @@ SCRIPT
 }
 
 @test "over 1% of failed requests is an error, unless errors are judged" {
-    scenario requests '{container: {env: {N: 2}}}' 'report requests 100; report errors $N'
+    scenario requests '{container: {env: {N: 2}}}' "report requests 100; report errors \$N"
     run_lab 5 requests.json
     says stdout "2% of requests failed"
     run_lab 0 requests.json --set container.env.N=1

@@ -22,7 +22,7 @@ readonly ROOT=/sys/fs/cgroup
 @test "alone in its cgroup, it steps aside, and puts everything back even after kill -9" {
     echo +cpu +memory +pids >"$ROOT/cgroup.subtree_control"
     mkdir "$ROOT/own"
-    LAUNCHER=(sh -c "echo 0 >$ROOT/own/cgroup.procs && exec \"\$@\"" sh)
+    launch_through sh -c "echo 0 >$ROOT/own/cgroup.procs && exec \"\$@\"" sh
     start_endless_run
     says "$ROOT/own/cgroup.subtree_control" memory
     kill -KILL "$PID"
@@ -35,8 +35,10 @@ readonly ROOT=/sys/fs/cgroup
 @test "in a shared cgroup it is unsupported, and works beneath --cgroup-parent" {
     echo +cpu +memory +pids >"$ROOT/cgroup.subtree_control"
     mkdir "$ROOT/shared" "$ROOT/given"
-    LAUNCHER=(sh -c "echo 0 >$ROOT/shared/cgroup.procs && \"\$@\"; exit" sh)
-    scenario place '{}' 'report cgroup "$(cat /proc/self/cgroup)"'
+    launch_through sh -c "echo 0 >$ROOT/shared/cgroup.procs && \"\$@\"; exit" sh
+    script_scenario place '{}' <<'SCRIPT'
+report cgroup "$(cat /proc/self/cgroup)"
+SCRIPT
     run_lab 4 place.json
     says stdout "holds other processes" --cgroup-parent
     run_lab 0 place.json --cgroup-parent "$ROOT/given"

@@ -2,7 +2,8 @@
 #include "tests/unit/testing.h"
 
 enum {
-    ROUNDS_MAX = 120
+    TRIALS = 5,
+    MAX_TRIALS = 20,
 };
 
 /* Critical values of U for n = `n` and m = 3 to 20. */
@@ -75,8 +76,8 @@ TEST(ratios_match_a_sorted_list_of_all_pairs)
     for (int attempt = 0; attempt < 300; attempt++) {
         size_t count = (size_t)g_rand_int_range(random, 5, 61);
         int spread = attempt % 2 ? 4 : 100000; /* The small one brings ties and zeros. */
-        double top[60];
-        double bottom[60];
+        double top[60] = {0};
+        double bottom[60] = {0};
         double pairs[60 * 60];
         size_t size = count * count;
         for (size_t i = 0; i < count; i++) {
@@ -115,8 +116,6 @@ static double log_normal(GRand *random, double noise)
 struct experiment {
     double true_ratio;
     double at_most;
-    int trials;
-    int max_trials;
     int runs;
 };
 
@@ -124,17 +123,17 @@ struct experiment {
 static enum fl_verdict simulate(GRand *random, struct experiment experiment)
 {
     enum fl_verdict verdict = FL_INCONCLUSIVE;
-    double top[ROUNDS_MAX];
-    double bottom[ROUNDS_MAX];
+    double top[MAX_TRIALS];
+    double bottom[MAX_TRIALS];
 
-    for (int rounds = 1; rounds <= experiment.max_trials && verdict == FL_INCONCLUSIVE; rounds++) {
+    for (int rounds = 1; rounds <= MAX_TRIALS && verdict == FL_INCONCLUSIVE; rounds++) {
         top[rounds - 1] = experiment.true_ratio * log_normal(random, 0.4);
         bottom[rounds - 1] = log_normal(random, 0.4);
-        if (rounds < experiment.trials)
+        if (rounds < TRIALS)
             continue;
         struct fl_ratio ratio = fl_stats_ratio((struct fl_sample){top, (size_t)rounds},
                                                (struct fl_sample){bottom, (size_t)rounds},
-                                               fl_stats_level(rounds, experiment.trials));
+                                               fl_stats_level(rounds, TRIALS));
         verdict = fl_judge_interval(ratio.low, ratio.high, NAN, experiment.at_most);
     }
     return verdict;
@@ -149,25 +148,54 @@ static void assert_percentages(struct experiment experiment, double met_min, dou
     for (int run = 0; run < experiment.runs; run++)
         percent[simulate(random, experiment)] += 100.0 / experiment.runs;
     print_message("# ratio %g, at_most %g, %d to %d trials, %d runs: %.1f%% met, %.1f%% not_met\n",
-                  experiment.true_ratio, experiment.at_most, experiment.trials,
-                  experiment.max_trials, experiment.runs, percent[FL_MET], percent[FL_NOT_MET]);
+                  experiment.true_ratio, experiment.at_most, TRIALS, MAX_TRIALS, experiment.runs,
+                  percent[FL_MET], percent[FL_NOT_MET]);
     assert_true(percent[FL_MET] >= met_min && percent[FL_MET] <= met_max);
     assert_true(percent[FL_NOT_MET] <= not_met_max);
 }
 
 TEST(at_the_bound_each_wrong_verdict_stays_under_5_percent)
 {
-    assert_percentages((struct experiment){1.5, 1.5, 5, 20, 10000}, 3, 5, 5);
+    assert_percentages((struct experiment){1.5, 1.5, 10000}, 3, 5, 5);
 }
 
+/* An interval clears the true ratio exactly when U is at most the critical value, so count U. */
 TEST(that_holds_with_many_more_looks)
 {
-    assert_percentages((struct experiment){1.5, 1.5, 5, ROUNDS_MAX, 2000}, 3, 5, 5);
+    enum {
+        RUNS = 20000,
+        LAST_LOOK = 200
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    int64_t critical[LAST_LOOK + 1];
+    int wrong = 0;
+
+    for (int n = TRIALS; n <= LAST_LOOK; n++)
+        critical[n] = fl_stats_critical_u(n, n, fl_stats_level(n, TRIALS));
+    for (int run = 0; run < RUNS; run++) {
+        guint32 top[LAST_LOOK + 1];
+        guint32 bottom[LAST_LOOK + 1];
+        int64_t u = 0;
+        for (int64_t n = 1; n <= LAST_LOOK; n++) {
+            top[n] = g_rand_int(random);
+            bottom[n] = g_rand_int(random);
+            u += top[n] > bottom[n];
+            for (int i = 1; i < n; i++)
+                u += (top[n] > bottom[i]) + (top[i] > bottom[n]);
+            if (n >= TRIALS && MIN(u, n * n - u) <= critical[n]) {
+                wrong++;
+                break;
+            }
+        }
+    }
+    /* The two verdicts are mirror images, so each has half. */
+    print_message("# 5 to %d trials, %d runs: %.2f%% each\n", LAST_LOOK, RUNS, 50.0 * wrong / RUNS);
+    assert_in_range(wrong / 2, RUNS * 3 / 100, RUNS * 5 / 100);
 }
 
 TEST(a_factor_of_two_from_the_bound_is_nearly_always_met)
 {
-    assert_percentages((struct experiment){1, 2, 5, 20, 2000}, 99, 100.001, 0);
+    assert_percentages((struct experiment){1, 2, 2000}, 99, 100.001, 0);
 }
 
 int main(void)
