@@ -194,7 +194,8 @@ static char *setting_text(const cJSON *value, const cJSON *reference)
     GString *text = g_string_new(has_grown ? "+" : NULL);
     for (const cJSON *item = has_grown ? first : value->child; item; item = item->next) {
         g_autofree char *word = fl_json_to_text(item);
-        g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
+        g_autofree char *quoted = fl_shell_line((const char *[]){word, NULL});
+        g_string_append_printf(text, "%s%s", text->len ? " " : "", quoted);
     }
     return g_string_free(text, false);
 }

@@ -40,6 +40,8 @@ static bool refuse_unexpected(const struct scanner *scanner, const char *expecta
         return refuse(scanner, "the JSON ends too early; close every string, \"[\" and \"{\"");
     if (found == '/' || found == '#')
         return refuse(scanner, "JSON has no comments; remove it, or move it to \"description\"");
+    if (found == '`')
+        return refuse(scanner, "this is Markdown's code fence, not JSON; remove the line");
     if (found == '\'' || (found >= 0x2018 && found <= 0x201F))
         return refuse(scanner, "JSON takes only straight double quotes; replace this one with \"");
     if (found > 0x7F && (g_unichar_isspace(found) || g_unichar_iszerowidth(found)))

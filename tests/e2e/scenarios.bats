@@ -23,6 +23,7 @@ refuses_line() {
     refuses_line '"trials": 1,' "bad.json:2:12:" "trailing comma"
     refuses_line '"trials": 1 "title": "x"' "bad.json:2:13:" 'add the ","'
     refuses_line '// why' "bad.json:2:1:" "no comments"
+    refuses_line '```' "bad.json:2:1:" "code fence"
     refuses_line '"trials": 01' "bad.json:2:11:" "not a JSON value"
     refuses_line '"title": "a\u0000b"' "bad.json:2:12:" "NUL"
     refuses_line $'"title": "\xe9"' "bad.json:2:11:" "save the file as UTF-8"
