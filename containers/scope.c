@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #define UNIT_PREFIX "faultlab-scope-"
+/* Later systemds would expand ${...} in our arguments. Those before 254 refuse the option. */
+#define KEEP_DOLLARS "--expand-environment=no"
 
 static const double SYSTEMD_TIMEOUT_SECONDS = 60;
 
@@ -75,13 +77,14 @@ static void add_placement(GStrvBuilder *argv, const char *own_folder)
         g_strv_builder_add(argv, cpus);
 }
 
-static GStrv scope_command(const fl_cgroup *own, const char *program, const char *const *arguments)
+static GStrv scope_command(const fl_cgroup *own, const char *option, const char *program,
+                           const char *const *arguments)
 {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_autofree char *unit = g_strdup_printf("--unit=" UNIT_PREFIX "%08x", g_random_int());
 
     g_strv_builder_add_many(argv, "systemd-run", "--scope", "--quiet", "--collect", unit,
-                            "--property=Delegate=yes", NULL);
+                            "--property=Delegate=yes", option, NULL);
     add_placement(argv, own->folders[FL_CPUACCT]);
     g_strv_builder_add_many(argv, "--", program, NULL);
     g_strv_builder_addv(argv, (const char **)arguments);
@@ -95,6 +98,15 @@ static int try_command(const void *argv)
     return fl_process_answer(g_strerror(errno), EXIT_FAILURE);
 }
 
+/* systemd-run exits 1 when it fails, which would read as `not_met`. So rehearse first. */
+static bool rehearse(const fl_cgroup *own, const char *option, GError **error)
+{
+    g_auto(GStrv) command = scope_command(own, option, "true", (const char *[]){NULL});
+    g_autofree char *answer = fl_process_ask(try_command, command, SYSTEMD_TIMEOUT_SECONDS, error);
+
+    return answer != NULL;
+}
+
 bool fl_scope_enter(const fl_cgroup *own, const char *const *argv, GError **error)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
@@ -102,16 +114,13 @@ bool fl_scope_enter(const fl_cgroup *own, const char *const *argv, GError **erro
 
     if (!self)
         return false;
-    /* systemd-run exits 1 when it fails, which would read as `not_met`. So rehearse first. */
-    g_auto(GStrv) rehearsal = scope_command(own, "true", (const char *[]){NULL});
-    g_autofree char *answer =
-        fl_process_ask(try_command, rehearsal, SYSTEMD_TIMEOUT_SECONDS, &refusal);
-    if (!answer)
+    const char *option = rehearse(own, KEEP_DOLLARS, NULL) ? KEEP_DOLLARS : NULL;
+    if (!option && !rehearse(own, NULL, &refusal))
         return fl_unsupported(error,
                               "systemd-run gave faultlab no cgroup of its own (%s); give it an "
                               "empty one with `--cgroup-parent FOLDER`",
                               refusal->message);
-    g_auto(GStrv) command = scope_command(own, self, argv + 1);
+    g_auto(GStrv) command = scope_command(own, option, self, argv + 1);
     execvp(command[0], command);
     return fl_fail_errno(error, "cannot start systemd-run");
 }

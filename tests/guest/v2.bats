@@ -45,3 +45,37 @@ SCRIPT
     result_is 'metrics | (.cgroup | startswith("0::/given/faultlab-")), has("cpu_pressure")' 'true, true'
     rmdir "$ROOT/shared" "$ROOT/given"
 }
+
+# A stand-in for systemd-run. Before 254 it refuses the option; from 258 it expands without it.
+@test "in a shared cgroup under systemd, it starts again in a scope with its arguments whole" {
+    echo +cpu +cpuset +memory +pids >"$ROOT/cgroup.subtree_control"
+    mkdir -p "$ROOT/session" /run/systemd/system bin
+    cat >bin/systemd-run <<'SCRIPT'
+#!/bin/bash
+expands=$((SYSTEMD_VERSION >= 258))
+while (($#)); do
+    case $1 in
+    --unit=*) scope=/sys/fs/cgroup/${1#*=}.scope ;;
+    --expand-environment=no) ((SYSTEMD_VERSION >= 254)) && expands=0 || exit 1 ;;
+    --) break ;;
+    esac
+    shift
+done
+shift
+((!expands)) || set -- "${@//\$\{*\}/}"
+mkdir "$scope" && echo 0 >"$scope/cgroup.procs" && exec "$@"
+SCRIPT
+    chmod +x bin/systemd-run
+    script_scenario place '{}' <<'SCRIPT'
+report cgroup "$(cat /proc/self/cgroup)"
+SCRIPT
+    for version in 252 258; do
+        launch_through env "PATH=$PWD/bin:$PATH" "SYSTEMD_VERSION=$version" \
+            sh -c "echo 0 >$ROOT/session/cgroup.procs && \"\$@\"; exit" sh
+        run_lab 0 place.json --set "title=\${KEPT}"
+        result_is '(metrics.cgroup | startswith("0::/faultlab-scope-")), entry.scenario.title' \
+            "true, \"\${KEPT}\""
+    done
+    rmdir "$ROOT/session" /run/systemd/system
+    await rmdir "$ROOT"/faultlab-scope-*
+}
