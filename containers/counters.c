@@ -101,8 +101,10 @@ static double read_counter(const fl_cgroup *cgroup, const struct counter *counte
     const struct source *source = cgroup->version == 2 ? &counter->v2 : &counter->v1;
     g_autofree char *text =
         source->file ? fl_cgroup_read(cgroup, counter->controller, source->file) : NULL;
+    double value = text ? find_number(text, source) / source->per_unit : NAN;
 
-    return text ? find_number(text, source) / source->per_unit : NAN;
+    /* v2 counts from the start, and lists a device only once it has been used. */
+    return text && cgroup->version == 2 && source->is_summed && isnan(value) ? 0 : value;
 }
 
 bool fl_counters_read(const fl_cgroup *cgroup, cJSON *metrics, GError **error)

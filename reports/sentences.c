@@ -57,24 +57,37 @@ static void append_ratio(GString *text, const cJSON *expectation)
     g_string_append_printf(text, " (%s to %s)", low, high);
 }
 
+static void append_numbers(GString *text, const cJSON *expectation, const char *unit)
+{
+    g_autofree char *min =
+        format_beside_bounds(expectation, fl_json_number(expectation, "min", NAN), unit);
+    g_autofree char *median =
+        format_beside_bounds(expectation, fl_json_number(expectation, "median", NAN), unit);
+    g_autofree char *max =
+        format_beside_bounds(expectation, fl_json_number(expectation, "max", NAN), unit);
+    bool is_of_median = fl_json_get(expectation, "of");
+
+    g_string_append_printf(text, is_of_median ? " has a median of %s" : " is %s",
+                           is_of_median ? median : min);
+    if (fl_streq(min, max))
+        return;
+    if (is_of_median)
+        g_string_append_printf(text, " (trials range from %s to %s)", min, max);
+    else
+        g_string_append_printf(text, " to %s", max);
+}
+
 static void append_values(GString *text, const cJSON *expectation, const char *unit)
 {
     g_auto(GStrv) texts = fl_json_to_strv(fl_json_get(expectation, "values"));
     int failed = (int)fl_json_number(expectation, "failed_trials", 0);
     int trials = (int)fl_json_number(expectation, "trials", 0);
-    bool is_of_median = fl_json_get(expectation, "of");
 
     if (texts[0]) {
         g_autofree char *joined = g_strjoinv("\" or \"", texts);
         g_string_append_printf(text, " is \"%s\"", joined);
     } else {
-        g_autofree char *from = format_beside_bounds(
-            expectation, fl_json_number(expectation, is_of_median ? "median" : "min", NAN), unit);
-        g_autofree char *to = format_beside_bounds(
-            expectation, fl_json_number(expectation, is_of_median ? "median" : "max", NAN), unit);
-        g_string_append_printf(text, is_of_median ? " has a median of %s" : " is %s", from);
-        if (!fl_streq(from, to))
-            g_string_append_printf(text, " to %s", to);
+        append_numbers(text, expectation, unit);
     }
     if (failed > 0 && failed < trials)
         g_string_append_printf(text, ", and misses in %d of %d trials", failed, trials);
@@ -124,6 +137,7 @@ enum outcome {
     OUTCOME_NONE,
     OUTCOME_UNCHECKED,
     OUTCOME_MET,
+    OUTCOME_PARTLY_MET,
     OUTCOME_UNDECIDED,
     OUTCOME_NOT_MET,
 };
@@ -131,6 +145,7 @@ enum outcome {
 static enum outcome outcome_of(const cJSON *entry, const char *shows)
 {
     enum outcome worst = OUTCOME_NONE;
+    bool has_unchecked = false;
 
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
         const char *verdict = fl_json_string(expectation, "verdict");
@@ -141,10 +156,17 @@ static enum outcome outcome_of(const cJSON *entry, const char *shows)
             outcome = OUTCOME_UNDECIDED;
         else if (fl_streq(verdict, fl_verdict_name(FL_NOT_MET)))
             outcome = OUTCOME_NOT_MET;
-        if (fl_streq(fl_json_string(expectation, "shows"), shows))
-            worst = MAX(worst, outcome);
+        if (!fl_streq(fl_json_string(expectation, "shows"), shows))
+            continue;
+        worst = MAX(worst, outcome);
+        has_unchecked |= outcome == OUTCOME_UNCHECKED;
     }
-    return worst;
+    return worst == OUTCOME_MET && has_unchecked ? OUTCOME_PARTLY_MET : worst;
+}
+
+static bool holds(enum outcome outcome)
+{
+    return outcome == OUTCOME_MET || outcome == OUTCOME_PARTLY_MET;
 }
 
 const char *fl_sentence_conclusion(const cJSON *entry, const char *shows)
@@ -155,15 +177,19 @@ const char *fl_sentence_conclusion(const cJSON *entry, const char *shows)
     } conclusions[] = {
         {"symptom",
          {NULL, "The symptom was not checked.", "The symptom appeared.",
+          "The symptom appeared, in the arms that ran.",
           "It is too early to say whether the symptom appeared.", "The symptom did not appear."}},
         {"cause",
          {NULL, "The cause was not checked.", "The cause was confirmed.",
-          "It is too early to confirm the cause.", "The cause was not confirmed."}},
+          "The cause was confirmed, in the arms that ran.", "It is too early to confirm the cause.",
+          "The cause was not confirmed."}},
         {"cure",
          {NULL, "The cure was not checked.", "The cure worked.",
+          "The cure worked, in the arms that ran.",
           "It is too early to say whether the cure worked.", "The cure did not work."}},
         {NULL,
          {NULL, "These expectations were not checked.", "These expectations hold.",
+          "These expectations hold, in the arms that ran.",
           "It is too early to say whether these expectations hold.",
           "Not all of these expectations hold."}},
     };
@@ -171,8 +197,7 @@ const char *fl_sentence_conclusion(const cJSON *entry, const char *shows)
     enum outcome symptom = outcome_of(entry, "symptom");
     size_t row = 0;
 
-    if (fl_streq(shows, "cure") && outcome == OUTCOME_MET && symptom != OUTCOME_MET &&
-        symptom != OUTCOME_NONE)
+    if (fl_streq(shows, "cure") && holds(outcome) && !holds(symptom) && symptom != OUTCOME_NONE)
         return "The cure's bounds hold, but without the symptom that proves nothing.";
     while (conclusions[row].shows && !fl_streq(conclusions[row].shows, shows))
         row++;

@@ -1,5 +1,6 @@
 #include "core/judge/soundness.h"
 
+#include "core/scenario/metrics.h"
 #include "lib/text.h"
 #include "lib/units.h"
 
@@ -7,48 +8,119 @@
 
 static const double ERROR_RATE_MAX = 0.01;
 
-static bool check_ending(const fl_scenario *scenario, const fl_arm *arm, const cJSON *metrics,
-                         struct fl_trial_end end, GError **error)
-{
-    bool was_oom_killed = fl_json_number(metrics, "oom_kills", 0) > 0;
-    bool has_timed_out = fl_json_number(metrics, "timed_out", 0) > 0;
-    int exit_code = (int)fl_json_number(metrics, "exit_code", 0);
+struct evidence {
+    const fl_plan *plan;
+    const fl_arm *arm;
+    const cJSON *metrics;
+};
 
-    if (was_oom_killed && !fl_scenario_judges(scenario, arm->name, "oom_kills"))
+/* An expectation that will not be judged excuses nothing. */
+static bool is_judged(const struct evidence *evidence, const char *metric)
+{
+    const GArray *expectations = evidence->plan->scenario->expectations;
+
+    for (guint i = 0; i < expectations->len; i++) {
+        const struct fl_expectation *expectation =
+            &g_array_index(expectations, struct fl_expectation, i);
+        if (fl_streq(expectation->arm, evidence->arm->name) &&
+            fl_streq(expectation->metric, metric) && fl_plan_can_judge(evidence->plan, expectation))
+            return true;
+    }
+    return false;
+}
+
+static bool refuse_exit(int exit_code, bool is_early, GError **error)
+{
+    const char *signal_name = exit_code > 128 ? sigabbrev_np(exit_code - 128) : NULL;
+    g_autofree char *signal = signal_name ? g_strdup_printf(" (SIG%s)", signal_name) : NULL;
+
+    return fl_fail(error,
+                   "the workload exited%s with status %d%s; fix it or, if that is the point, add "
+                   "an expectation on exit_code for this arm",
+                   is_early ? " early" : "", exit_code, signal ? signal : "");
+}
+
+static bool check_ending(const struct evidence *evidence, struct fl_trial_end end, GError **error)
+{
+    bool was_oom_killed = fl_json_number(evidence->metrics, "oom_kills", 0) > 0;
+    bool has_timed_out = fl_json_number(evidence->metrics, "timed_out", 0) > 0;
+    int exit_code = (int)fl_json_number(evidence->metrics, "exit_code", 0);
+
+    if (was_oom_killed && !is_judged(evidence, "oom_kills"))
         return fl_fail(error, "the workload was OOM-killed; raise memory_limit or, if that is the "
                               "point, add an expectation on oom_kills for this arm");
-    if (has_timed_out && !fl_scenario_judges(scenario, arm->name, "timed_out")) {
-        g_autofree char *timeout = fl_format_value(arm->timeout_seconds, "seconds");
+    if (has_timed_out && !is_judged(evidence, "timed_out")) {
+        g_autofree char *timeout = fl_format_value(evidence->arm->timeout_seconds, "seconds");
         return fl_fail(error,
                        "the workload timed out after %s; raise timeout or, if that is the point, "
                        "add an expectation on timed_out for this arm",
                        timeout);
     }
-    bool has_failed = end.was_cut_short || (end.exited_by_itself && exit_code != 0);
-    if (has_failed && !was_oom_killed && !has_timed_out &&
-        !fl_scenario_judges(scenario, arm->name, "exit_code"))
+    if (was_oom_killed || has_timed_out)
+        return true;
+    if (end.was_cut_short && exit_code == 0)
+        return fl_fail(error, "the workload exited with status 0 before the plugin had measured "
+                              "it; keep it running, in the foreground");
+    bool has_failed = exit_code != 0 && (end.was_cut_short || end.exited_by_itself);
+    return !has_failed || is_judged(evidence, "exit_code") ||
+           refuse_exit(exit_code, end.was_cut_short, error);
+}
+
+/* A figure that cannot be read must not switch the check on failed requests off. */
+static bool check_request_figures(const cJSON *metrics, GError **error)
+{
+    static const char *const names[] = {"requests", "errors", "error_rate"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const cJSON *value = fl_json_get(metrics, names[i]);
+        if (!value || (cJSON_IsNumber(value) && value->valuedouble >= 0))
+            continue;
+        g_autofree char *text = fl_json_to_text(value);
         return fl_fail(error,
-                       "the workload exited%s with status %d; fix it or, if that is the point, add "
-                       "an expectation on exit_code for this arm",
-                       end.was_cut_short ? " early" : "", exit_code);
+                       "%s is \"%.80s\", which cannot show how many requests failed; report a "
+                       "plain number, such as 1000 or 0.25",
+                       names[i], text);
+    }
     return true;
 }
 
-static bool check_requests(const fl_scenario *scenario, const fl_arm *arm, const cJSON *metrics,
-                           GError **error)
+static bool check_requests(const struct evidence *evidence, GError **error)
 {
-    double counted =
-        fl_json_number(metrics, "errors", NAN) / fl_json_number(metrics, "requests", NAN);
-    double rate = fmax(counted, fl_json_number(metrics, "error_rate", 0));
+    double requests = fl_json_number(evidence->metrics, "requests", NAN);
+    double errors = fl_json_number(evidence->metrics, "errors", NAN);
+    double stated_rate = fl_json_number(evidence->metrics, "error_rate", NAN);
+    double rate = fmax(errors / requests, stated_rate);
 
-    if (rate <= ERROR_RATE_MAX || fl_scenario_judges(scenario, arm->name, "errors") ||
-        fl_scenario_judges(scenario, arm->name, "error_rate"))
+    if (requests == 0 && !is_judged(evidence, "requests"))
+        return fl_fail(error, "no request was made, so the other metrics mean little; fix that or, "
+                              "if it is the point, add an expectation on requests for this arm");
+    if (is_judged(evidence, "errors") || is_judged(evidence, "error_rate"))
         return true;
-    return fl_fail(
-        error,
-        "%.3g%% of requests failed, so the other metrics mean little; fix that or, if it "
-        "is the point, add an expectation on error_rate for this arm",
-        fmin(rate, 1) * 100);
+    if (errors > 0 && isnan(rate))
+        return fl_fail(error,
+                       "errors is %g, out of no known total; report requests too, or add an "
+                       "expectation on errors for this arm",
+                       errors);
+    return isnan(rate) || rate <= ERROR_RATE_MAX ||
+           fl_fail(error,
+                   "%.3g%% of requests failed, so the other metrics mean little; fix that or, if "
+                   "it is the point, add an expectation on %s for this arm",
+                   fmin(rate, 1) * 100, isnan(stated_rate) ? "errors" : "error_rate");
+}
+
+static char *explain_absence(const char *metric, const cJSON *metrics)
+{
+    if (fl_streq(metric, "memory_anon_peak") || fl_streq(metric, "memory_of_limit"))
+        return g_strdup("the trial was too short to sample, so lengthen it or judge memory_peak");
+    if (fl_streq(metric, "exit_code"))
+        return g_strdup("the plugin started no workload");
+    if (fl_metric_is_runners(metric))
+        return g_strdup("this host's cgroups do not count it, so use cgroup v2 on a recent kernel");
+
+    g_autoptr(GPtrArray) reported = fl_json_keys(metrics);
+    const char *closest = fl_closest(metric, reported);
+    return closest ? g_strdup_printf("did you mean \"%s\"?", closest)
+                   : g_strdup("have the workload report it in every trial");
 }
 
 static bool check_judged(const struct fl_expectation *expectation, const cJSON *metrics,
@@ -59,11 +131,9 @@ static bool check_judged(const struct fl_expectation *expectation, const cJSON *
         expectation->contains || (expectation->equals_text && !expectation->is_of_median);
 
     if (!value) {
-        g_autoptr(GPtrArray) reported = fl_json_keys(metrics);
-        const char *closest = fl_closest(expectation->metric, reported);
-        return fl_fail(error, "the judged metric \"%s\" was not reported%s%s%s",
-                       expectation->metric, closest ? "; did you mean \"" : "",
-                       closest ? closest : "", closest ? "\"?" : "");
+        g_autofree char *explanation = explain_absence(expectation->metric, metrics);
+        return fl_fail(error, "the judged metric \"%s\" was not reported; %s", expectation->metric,
+                       explanation);
     }
     if (cJSON_IsString(value) && !takes_text)
         return fl_fail(error,
@@ -78,18 +148,22 @@ static bool check_judged(const struct fl_expectation *expectation, const cJSON *
     return true;
 }
 
-bool fl_soundness_check(const fl_scenario *scenario, const fl_arm *arm, const cJSON *metrics,
+bool fl_soundness_check(const fl_plan *plan, const fl_arm *arm, const cJSON *metrics,
                         struct fl_trial_end end, GError **error)
 {
-    if (!check_ending(scenario, arm, metrics, end, error) ||
-        !check_requests(scenario, arm, metrics, error))
+    const GArray *expectations = plan->scenario->expectations;
+    struct evidence evidence = {plan, arm, metrics};
+
+    if (!check_ending(&evidence, end, error) || !check_request_figures(metrics, error) ||
+        !check_requests(&evidence, error))
         return false;
-    for (guint i = 0; i < scenario->expectations->len; i++) {
+    for (guint i = 0; i < expectations->len; i++) {
         const struct fl_expectation *expectation =
-            &g_array_index(scenario->expectations, struct fl_expectation, i);
+            &g_array_index(expectations, struct fl_expectation, i);
         bool is_concerned =
             fl_streq(expectation->arm, arm->name) || fl_streq(expectation->versus, arm->name);
-        if (is_concerned && !check_judged(expectation, metrics, error))
+        if (is_concerned && fl_plan_can_judge(plan, expectation) &&
+            !check_judged(expectation, metrics, error))
             return false;
     }
     return true;

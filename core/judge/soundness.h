@@ -1,12 +1,12 @@
 /* No false green: whether a trial that ran to its end may be used as evidence. */
 #pragma once
 
-#include "core/scenario/scenario.h"
+#include "core/plan/plan.h"
 
 struct fl_trial_end {
     bool exited_by_itself; /* As opposed to being stopped by faultlab. */
     bool was_cut_short;    /* It ended before the plugin was done with it. */
 };
 
-bool fl_soundness_check(const fl_scenario *scenario, const fl_arm *arm, const cJSON *metrics,
+bool fl_soundness_check(const fl_plan *plan, const fl_arm *arm, const cJSON *metrics,
                         struct fl_trial_end end, GError **error);

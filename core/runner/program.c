@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -135,10 +136,18 @@ bool fl_program_exited_by_itself(const struct fl_program *program)
     return !fl_program_is_running(program) && program->child->ended < program->stop_asked;
 }
 
+static void record_stop(struct fl_program *program, int signal_number)
+{
+    if (isfinite(program->stop_asked))
+        return;
+    program->stop_asked = fl_now();
+    program->stop_signal = signal_number;
+}
+
 void fl_program_signal(struct fl_program *program, int signal_number, bool is_stop)
 {
     if (is_stop)
-        program->stop_asked = fmin(program->stop_asked, fl_now());
+        record_stop(program, signal_number);
     fl_child_signal(program->child, signal_number);
 }
 
@@ -171,7 +180,7 @@ void fl_program_finish(struct fl_program *program, struct fl_trial_state *trial)
 {
     GError *failure = NULL;
 
-    program->stop_asked = fmin(program->stop_asked, fl_now());
+    record_stop(program, SIGKILL);
     if (!fl_child_kill(program->child, &failure))
         fl_trial_fail(trial, failure);
     fl_program_pump(program, trial);

@@ -8,6 +8,7 @@ struct fl_program {
     fl_child *child;
     bool is_outside;
     double stop_asked; /* When faultlab first asked it to go; infinity until then. */
+    int stop_signal;   /* The signal that it asked with then. */
     int output_fd;     /* -1 once the output has ended. */
     fl_log *log;
     char *log_path;

@@ -125,6 +125,16 @@ static double wall_time(const struct fl_trial_state *trial)
     return round(seconds * G_USEC_PER_SEC) / G_USEC_PER_SEC;
 }
 
+/* Ending by the signal that it was asked to stop with is no failure, so it must not read as one. */
+static int exit_code_of(const struct fl_trial_state *trial, const struct fl_program *workload)
+{
+    bool has_obeyed = trial->is_done && !trial->has_timed_out &&
+                      !fl_program_exited_by_itself(workload) &&
+                      workload->child->exit_code == 128 + workload->stop_signal;
+
+    return has_obeyed ? 0 : workload->child->exit_code;
+}
+
 static bool measure(const struct fl_trial_state *trial, GError **error)
 {
     const struct fl_program *workload = deciding_program(trial);
@@ -132,7 +142,7 @@ static bool measure(const struct fl_trial_state *trial, GError **error)
 
     fl_json_put_number(trial->metrics, "wall_time", wall_time(trial));
     if (workload)
-        fl_json_put_number(trial->metrics, "exit_code", workload->child->exit_code);
+        fl_json_put_number(trial->metrics, "exit_code", exit_code_of(trial, workload));
     fl_json_put_number(trial->metrics, "timed_out", trial->has_timed_out);
     if (!isnan(trial->anon_peak_bytes))
         fl_json_put_number(trial->metrics, "memory_anon_peak", trial->anon_peak_bytes);
@@ -144,7 +154,6 @@ static bool measure(const struct fl_trial_state *trial, GError **error)
 static bool check_outcome(const struct fl_trial_state *trial, GError **error)
 {
     const struct fl_program *workload = deciding_program(trial);
-    const fl_scenario *scenario = trial->setup.plan->scenario;
     struct fl_trial_end end = {
         .exited_by_itself = workload && fl_program_exited_by_itself(workload),
         .was_cut_short = trial->status == FL_CUT_SHORT,
@@ -155,7 +164,7 @@ static bool check_outcome(const struct fl_trial_state *trial, GError **error)
     if (trial->status != FL_OK && trial->status != FL_CUT_SHORT)
         return fl_fail(error, "the plugin failed, and did not say why");
     if (trial->setup.round >= 0)
-        return fl_soundness_check(scenario, trial->arm->arm, trial->metrics, end, error);
+        return fl_soundness_check(trial->setup.plan, trial->arm->arm, trial->metrics, end, error);
     /* What prepare() runs is the plugin's to judge, and no expectation can excuse it. */
     return (!end.was_cut_short && !trial->has_timed_out) ||
            fl_fail(error, "the plugin's preparation %s",

@@ -42,17 +42,32 @@ static bool parse_undeclared(const char *text, double *ret_value)
     return fl_parse_duration(text, ret_value, NULL) || parse_bytes(text, ret_value, NULL);
 }
 
+/* For a unit of the user's own that is a time or a size, such as "ms" or "MiB". */
+static bool convert(const char *text, const char *unit, double *ret_value)
+{
+    g_autofree char *one = g_strconcat("1", unit, NULL);
+    double size;
+    double amount;
+
+    if (!(fl_parse_duration(one, &size, NULL) && fl_parse_duration(text, &amount, NULL)) &&
+        !(parse_bytes(one, &size, NULL) && parse_bytes(text, &amount, NULL)))
+        return false;
+    *ret_value = amount / size;
+    return true;
+}
+
 static bool parse_amount(const char *text, const char *unit, double *ret_value, GError **error)
 {
     if (fl_parse_decimal(text, ret_value))
-        return true;
+        return !fl_streq(unit, "fraction") || *ret_value <= 1 ||
+               fl_fail(error, "the metric is a fraction of 1; did you mean \"%s%%\"?", text);
     if (fl_streq(unit, "seconds"))
         return fl_parse_duration(text, ret_value, error);
     if (fl_streq(unit, "bytes"))
         return parse_bytes(text, ret_value, error);
     if (fl_streq(unit, "fraction") && parse_percentage(text, ret_value))
         return true;
-    if (!unit && text[0] && parse_undeclared(text, ret_value))
+    if (unit ? convert(text, unit, ret_value) : text[0] && parse_undeclared(text, ret_value))
         return true;
     if (unit)
         return fl_fail(error, "\"%s\" does not fit a metric whose unit is %s; write a plain number",
@@ -148,6 +163,23 @@ static bool read_arms(const fl_scenario *scenario, struct fl_expectation *expect
            (!versus || fl_arms_check_reference(scenario, versus, error));
 }
 
+static bool check_measurable(const fl_scenario *scenario, const struct fl_expectation *expectation,
+                             GError **error)
+{
+    for (guint i = 0; i < scenario->arms->len; i++) {
+        const fl_arm *arm = scenario->arms->pdata[i];
+        bool is_concerned =
+            fl_streq(arm->name, expectation->arm) || fl_streq(arm->name, expectation->versus);
+        if (is_concerned && fl_streq(expectation->metric, "memory_of_limit") &&
+            !fl_json_get(fl_json_get(arm->settings, "container"), "memory_limit"))
+            return fl_fail_at(scenario->document, given(expectation->source, "metric"), error,
+                              "arm \"%s\" has no limit to measure against; set "
+                              "container.memory_limit, or judge memory_anon_peak",
+                              arm->name);
+    }
+    return true;
+}
+
 static bool read_expectation(fl_scenario *scenario, const cJSON *source, GError **error)
 {
     struct fl_expectation expectation = {
@@ -161,6 +193,7 @@ static bool read_expectation(fl_scenario *scenario, const cJSON *source, GError 
 
     if (!fl_metrics_check_reference(scenario, expectation.metric, given(source, "metric"), error) ||
         !read_arms(scenario, &expectation, error) ||
+        !check_measurable(scenario, &expectation, error) ||
         !check_combination(scenario, &expectation, unit, error) ||
         !read_equals(scenario, &expectation, unit, error) ||
         !read_bound(scenario, given(source, "at_least"), unit, is_ratio, &expectation.at_least,
@@ -171,6 +204,9 @@ static bool read_expectation(fl_scenario *scenario, const cJSON *source, GError 
     if (expectation.at_least > expectation.at_most)
         return fl_fail_at(scenario->document, given(source, "at_least"), error,
                           "this is above \"at_most\", so nothing could meet both; swap them");
+    /* Otherwise a version such as 1.10 would be read as the number 1.1. */
+    if (expectation.contains && !unit)
+        fl_json_put_text(fl_metrics_declare(scenario, expectation.metric), "unit", "text");
     g_array_append_val(scenario->expectations, expectation);
     return true;
 }

@@ -6,7 +6,8 @@
 static const struct fl_metric runner_metrics[] = {
     {"wall_time", "seconds", "lower", "From the workload's start to its end."},
     {"cpu_time", "seconds", "lower", "CPU time that the container used."},
-    {"exit_code", "count", NULL, "The workload's exit status, or 128 plus its signal."},
+    {"exit_code", "count", NULL,
+     "Its exit status, or 128 plus its signal; 0 if it stopped when asked."},
     {"timed_out", "count", "lower", "1 if the trial reached its timeout, else 0."},
     {"oom_kills", "count", "lower", "Processes that the kernel killed for want of memory."},
     {"throttled_periods", "count", "lower", "Periods in which the CPU quota ran out."},
@@ -89,6 +90,26 @@ static void normalize_unit(cJSON *unit)
                 fl_json_become_string(unit, spellings[i][0]);
 }
 
+/* Another unit would relabel a measurement without converting it. Only a count is just a word. */
+static bool check_unit(const fl_scenario *scenario, const cJSON *metric, GError **error)
+{
+    const char *measured = fl_json_string(fl_json_get(scenario->metrics, metric->string), "unit");
+    const cJSON *declared = fl_json_get(metric, "unit");
+
+    return !declared || !measured || fl_streq(measured, "count") ||
+           fl_streq(measured, cJSON_GetStringValue(declared)) ||
+           fl_fail_at(scenario->document, declared, error,
+                      "the unit of %s is always %s; remove this, and give each bound its own unit",
+                      metric->string, measured);
+}
+
+cJSON *fl_metrics_declare(fl_scenario *scenario, const char *name)
+{
+    if (!fl_json_get(scenario->metrics, name))
+        fl_json_put_text(cJSON_AddObjectToObject(scenario->metrics, name), "from", "scenario");
+    return fl_json_get(scenario->metrics, name);
+}
+
 bool fl_metrics_describe(fl_scenario *scenario, GError **error)
 {
     enum {
@@ -107,12 +128,11 @@ bool fl_metrics_describe(fl_scenario *scenario, GError **error)
         fl_json_put_copy(scenario->metrics, metric->string, metric);
 
     FL_JSON_EACH (metric, declared) {
-        if (!fl_metrics_check_reference(scenario, metric->string, metric, error))
-            return false;
-        if (!fl_json_get(scenario->metrics, metric->string))
-            fl_json_put_text(cJSON_AddObjectToObject(scenario->metrics, metric->string), "from",
-                             "scenario");
         normalize_unit(fl_json_get(metric, "unit"));
+        if (!fl_metrics_check_reference(scenario, metric->string, metric, error) ||
+            !check_unit(scenario, metric, error))
+            return false;
+        fl_metrics_declare(scenario, metric->string);
         fl_document_patch(scenario->document, scenario->metrics, metric);
     }
     return true;

@@ -13,3 +13,6 @@ bool fl_metrics_describe(fl_scenario *scenario, GError **error);
 /* Fails, with a suggestion, if the scenario cannot have this metric. `node` is blamed. */
 bool fl_metrics_check_reference(fl_scenario *scenario, const char *name, const cJSON *node,
                                 GError **error);
+
+/* The metric's description, which is added if the scenario is the first to name it. */
+cJSON *fl_metrics_declare(fl_scenario *scenario, const char *name);

@@ -170,14 +170,3 @@ void fl_scenario_free(fl_scenario *scenario)
     fl_document_free(scenario->document);
     g_free(scenario);
 }
-
-bool fl_scenario_judges(const fl_scenario *scenario, const char *arm, const char *metric)
-{
-    for (guint i = 0; i < scenario->expectations->len; i++) {
-        const struct fl_expectation *expectation =
-            &g_array_index(scenario->expectations, struct fl_expectation, i);
-        if (fl_streq(expectation->arm, arm) && fl_streq(expectation->metric, metric))
-            return true;
-    }
-    return false;
-}

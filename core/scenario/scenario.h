@@ -58,6 +58,3 @@ cJSON *fl_scenario_peek(const char *path, GError **error);
 
 void fl_scenario_free(fl_scenario *scenario);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_scenario, fl_scenario_free)
-
-/* Whether an expectation on that arm judges that metric. */
-bool fl_scenario_judges(const fl_scenario *scenario, const char *arm, const char *metric);

@@ -21,6 +21,13 @@ static const struct fl_option options[] = {
     {0},
 };
 
+static const struct fl_metric metrics[] = {
+    {"requests", "count", NULL, "If the program reports it: the requests that it made."},
+    {"errors", "count", "lower", "Likewise, those that failed. Over 1% makes the trial an error."},
+    {"error_rate", "fraction", "lower", "Likewise, errors as a share of requests."},
+    {0},
+};
+
 /* The folder is the workload's alone, so the file can be open to whichever user it runs as. */
 static bool create_metrics_file(const char *path, GError **error)
 {
@@ -75,6 +82,7 @@ static const struct fl_plugin plugin = {
     .flags = FL_PLUGIN_OPEN_METRICS,
     .config_size = sizeof(struct config),
     .options = options,
+    .metrics = metrics,
     .run = run,
 };
 FL_PLUGIN(plugin)

@@ -24,6 +24,7 @@ shares_table() {
     result_is '[entry.expectations[] | select(.shows == "cure") | .arm] | unique' \
         '["fixed", "fixed-limit"]'
     result_is 'entry.arms | .fault.summary.memory_of_limit > .baseline.summary.memory_of_limit' true
+    result_is '[entry.arms[].trials[].metrics.exit_code] | unique' '[0]'
     says stdout "The symptom appeared." "The cause was confirmed." "The cure worked."
 }
 
@@ -75,4 +76,10 @@ shares_table() {
 @test "a server that dies yields its status and last lines" {
     once 5 '{"baseline": {}}' --set 'jvm_args=["-XX:+NoSuchFlag"]'
     says stdout "exited early with status 1" "Unrecognized VM option"
+}
+
+@test "a server that exits 0 without serving is an error, whatever is judged" {
+    once 5 '{"baseline": {}}' --set 'jvm_args=["-XX:+PrintFlagsInitial"]' \
+        --set 'expect=[{"metric": "exit_code", "equals": 0}]'
+    says stdout "before the plugin had measured it"
 }

@@ -67,7 +67,7 @@ misbehaves() {
     scenario example '{plugin: "example", trials: 2, params: {size: "2Ki"}}'
     run_lab 0 example.json --plugin-dir "$STAGE/fixtures"
     result_is 'each("baseline"; "size", "mood", "namespace_pid", "exit_code")' \
-        '[2048, 2048], ["calm", "calm"], [2, 2], [143, 143]'
+        '[2048, 2048], ["calm", "calm"], [2, 2], [0, 0]'
     result_is 'entry.simulated, (entry.arms.baseline.trials[1] | .findings, .files, .series,
         .window.closed >= .window.opened)' '["pause"],
         [{kind: "example", summary: "the workload was paused", details: {signals: 2}}],

@@ -69,6 +69,9 @@ refuses_line() {
     refuses_line "$arms"'"at_least": 2, "at_most": 1}]' "swap them"
     refuses_line "$arms"'"at_most": "1Gi"}]' "not a duration"
     refuses_line "$arms"'"shows": "cure"}]' "give one kind of bound"
+    refuses_line '"expect": [{"metric": "error_rate", "at_most": 5}]' 'did you mean "5%"?'
+    refuses_line '"expect": [{"metric": "memory_of_limit", "at_most": 0.8}]' "set container.memory_limit"
+    refuses_line '"metrics": {"wall_time": {"unit": "ms"}}' "metrics.wall_time.unit" "always seconds"
 }
 
 @test "input over a limit" {

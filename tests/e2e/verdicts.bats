@@ -121,6 +121,45 @@ SCRIPT
     run_lab 0 requests.json --set 'expect=[{"metric": "errors", "at_most": 2}]'
 }
 
+@test "request figures that cannot show the share that failed are an error" {
+    for case in 'report error_rate 50%|error_rate is "50%"' \
+        'report errors 50; report requests 1,000|requests is "1,000"' \
+        'report errors -1; report requests 10|errors is "-1"' \
+        'report errors 50|out of no known total' \
+        'report errors 0; report requests 0|no request was made' \
+        'report errors 5; report requests 10|an expectation on errors' \
+        'report error_rate 0.5|an expectation on error_rate'; do
+        scenario figures '{}' "${case%|*}"
+        run_lab 5 figures.json
+        says stdout "${case#*|}"
+    done
+    run_lab 0 figures.json --set 'expect=[{"metric": "error_rate", "at_least": "40%"}]'
+}
+
+@test "an expectation that is not run excuses nothing" {
+    scenario excuse '{arms: {a: {}, b: {optional: true, requires: {numa_nodes: 1000}}}, expect: [
+        {metric: "exit_code", arm: "a", versus: "b", at_least: 1},
+        {metric: "timed_out", arm: "a", equals: 0}]}' 'kill -SEGV $$'
+    run_lab 5 excuse.json
+    says stdout "exited with status 139 (SIGSEGV)"
+}
+
+@test "a median does not hide the trials around it" {
+    scenario median '{trials: 3, expect: [{metric: "exit_code", of: "median", equals: 0}]}' \
+        "exit \$((FAULTLAB_TRIAL == 1))"
+    run_lab 0 median.json
+    says stdout "has a median of 0 (trials range from 0 to 1)"
+}
+
+@test "a bound converts to the metric's own unit, and contains keeps a version's digits" {
+    scenario own '{metrics: {delay: {unit: "ms"}, heap: {unit: "MiB"}}, expect: [
+        {metric: "delay", equals: "1.5s"}, {metric: "heap", equals: "1Gi"},
+        {metric: "version", contains: "1.10"}]}' \
+        'report delay 1500; report heap 1024; report version 1.10'
+    run_lab 0 own.json
+    result_is '[entry.expectations[].equals], metrics.version' '[1500, 1024, null], "1.10"'
+}
+
 @test "a judged metric that is missing, broken or forged is an error" {
     judged='{expect: [{metric: "p99", at_most: 1}]}'
     for case in 'report p98 1|was not reported' 'report p99 nan|not a finite number' \
@@ -140,7 +179,7 @@ SCRIPT
     says stdout "requires 1000 NUMA nodes"
     run_lab 0 needs.json --set arms.large.optional=true
     result_is '[entry.expectations[].verdict], entry.arms.large.status' '["met", "not_run"], "not_run"'
-    says stdout "large not run"
+    says stdout "large not run" "hold, in the arms that ran"
     run_lab 4 needs.json --set arms.large.optional=true --set expect.0=null
     scenario other "{requires: {cgroup: $((3 - $(cgroup_version)))}}"
     run_lab 4 other.json
