@@ -1,5 +1,6 @@
 #include "containers/init.h"
 
+#include "containers/exec.h"
 #include "containers/mounts.h"
 #include "lib/io.h"
 #include "lib/process.h"
@@ -73,9 +74,7 @@ static bool execute(const struct fl_launch *launch, GError **error)
     if (chdir(launch->workdir) < 0)
         return fl_fail_errno(error, "user %u cannot enter the working directory %s", getuid(),
                              launch->workdir);
-    environ = (char **)launch->env;
-    execvp(launch->argv[0], launch->argv);
-    return fl_fail_errno(error, "cannot start \"%s\"", launch->argv[0]);
+    return fl_exec(launch->argv, launch->env, error);
 }
 
 static pid_t start_program(const struct fl_launch *launch)

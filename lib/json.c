@@ -117,7 +117,7 @@ void fl_json_become_string(cJSON *node, const char *text)
 
 char *fl_json_to_text(const cJSON *node)
 {
-    return cJSON_IsString(node) ? g_strdup(node->valuestring) : cJSON_PrintUnformatted(node);
+    return node && node->valuestring ? g_strdup(node->valuestring) : cJSON_PrintUnformatted(node);
 }
 
 bool fl_json_visit_strings(cJSON *node, bool (*visit)(cJSON *string, void *data), void *data)

@@ -51,7 +51,7 @@ cJSON *fl_json_append_object(cJSON *array);
 void fl_json_become_number(cJSON *node, double number);
 void fl_json_become_string(cJSON *node, const char *text);
 
-/* A string as it is; anything else as compact JSON. */
+/* A string as it is, a scenario's number as it was typed, and anything else as compact JSON. */
 char *fl_json_to_text(const cJSON *node);
 
 /* Calls `visit` on every string in the tree, until it returns false. */

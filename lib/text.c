@@ -113,10 +113,27 @@ const char *fl_closest(const char *typed, const GPtrArray *candidates)
     return best;
 }
 
+/* As "memory" is of "memory_limit". */
+static const char *sole_completion(const char *typed, const GPtrArray *candidates)
+{
+    const char *found = NULL;
+
+    for (guint i = 0; typed[0] && i < candidates->len; i++) {
+        if (g_ascii_strncasecmp(candidates->pdata[i], typed, strlen(typed)) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = candidates->pdata[i];
+    }
+    return found;
+}
+
 char *fl_suggest(const char *typed, const GPtrArray *candidates)
 {
     const char *closest = fl_closest(typed, candidates);
 
+    if (!closest)
+        closest = sole_completion(typed, candidates);
     if (closest)
         return g_strdup_printf("did you mean \"%s\"?", closest);
     if (candidates->len == 0)

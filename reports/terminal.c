@@ -291,16 +291,28 @@ static void render_planned_limits(GString *out, const cJSON *entry)
     g_string_append_c(out, '\n');
 }
 
+/* Only a ratio can earn more rounds. */
+static char *count_planned_trials(const cJSON *entry)
+{
+    double fewest = fl_json_number(fl_json_get(entry, "scenario"), "trials", 0);
+    double most = fl_json_number(fl_json_get(entry, "scenario"), "max_trials", 0);
+
+    FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
+        if (fl_json_get(expectation, "versus") && most > fewest)
+            return g_strdup_printf("%.0f to %.0f trials", fewest, most);
+    return g_strdup_printf("%.0f trial%s", fewest, fewest == 1 ? "" : "s");
+}
+
 void fl_terminal_plan(GString *out, const cJSON *entry, const cJSON *result)
 {
     const cJSON *scenario = fl_json_get(entry, "scenario");
+    g_autofree char *trials = count_planned_trials(entry);
 
     render_heading(out, entry, result);
     render_arms(out, entry);
     render_planned_limits(out, entry);
-    fl_layout_paragraph(out, "", "The plugin %s would run %.0f to %.0f trials of each arm. %s",
-                        fl_json_string(scenario, "plugin"), fl_json_number(scenario, "trials", 0),
-                        fl_json_number(scenario, "max_trials", 0),
+    fl_layout_paragraph(out, "", "The plugin %s would run %s of each arm. %s",
+                        fl_json_string(scenario, "plugin"), trials,
                         fl_json_first(fl_json_get(entry, "expectations"))
                             ? "They would be judged on:"
                             : "Nothing would be checked.");

@@ -59,6 +59,9 @@ int fl_cli_refuse(const GError *error);
 
 void fl_cli_print(const GString *text);
 
+/* The exit code, which is not 0 if something could not be printed. */
+int fl_cli_finish(int exit_code);
+
 /* As JSON if that was asked for or there is no `render`, else as text. */
 void fl_cli_print_listing(const struct fl_arguments *arguments, const cJSON *listing,
                           void (*render)(GString *out, const cJSON *listing));

@@ -1,5 +1,6 @@
 #include "core/cli/locate.h"
 
+#include "core/scenario/scenario.h"
 #include "lib/io.h"
 #include "lib/text.h"
 
@@ -41,6 +42,14 @@ char *fl_locate_name_of(const char *path)
     return name;
 }
 
+static bool is_saved_schema(const char *path)
+{
+    g_autoptr(cJSON) json = fl_scenario_peek(path, NULL);
+    const char *dialect = fl_json_string(json, "$schema");
+
+    return dialect && strstr(dialect, "://json-schema.org/") && fl_json_get(json, "properties");
+}
+
 /* A shipped name wins over a folder of that name, which is most likely an earlier result. */
 static bool add_operand(GPtrArray *paths, const char *operand, GError **error)
 {
@@ -57,9 +66,12 @@ static bool add_operand(GPtrArray *paths, const char *operand, GError **error)
         g_ptr_array_add(paths, g_strdup(shipped->pdata[index]));
     } else if (is_folder) {
         guint count_before = paths->len;
-        g_ptr_array_extend_and_steal(paths, fl_list_folder(operand, SUFFIX));
+        g_autoptr(GPtrArray) files = fl_list_folder(operand, SUFFIX);
+        for (guint i = 0; i < files->len; i++)
+            if (!is_saved_schema(files->pdata[i]))
+                g_ptr_array_add(paths, g_strdup(files->pdata[i]));
         if (paths->len == count_before)
-            return fl_fail(error, "the folder %s has no " SUFFIX " files; name one that does",
+            return fl_fail(error, "the folder %s has no " SUFFIX " scenarios; name one that does",
                            operand);
     } else {
         g_autofree char *suggestion = fl_suggest(operand, names);

@@ -145,5 +145,5 @@ int main(int argc, char **argv)
         return FL_EXIT_USAGE;
     int exit_code = asks_for_help ? print_help(command) : dispatch(command, &arguments);
     fl_options_clear(&arguments);
-    return exit_code;
+    return fl_cli_finish(exit_code);
 }

@@ -1,9 +1,14 @@
 #include "core/cli/cli.h"
 
+#include "lib/io.h"
 #include "lib/result.h"
 #include "lib/text.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
+
+static int print_errno;
 
 void fl_cli_complain(const char *format, ...)
 {
@@ -30,8 +35,17 @@ int fl_cli_refuse(const GError *error)
 
 void fl_cli_print(const GString *text)
 {
-    fputs(text->str, stdout);
-    fflush(stdout);
+    /* A reader that has left, as `head` does, has had all that it wanted. */
+    if (!fl_write_all(STDOUT_FILENO, text->str, text->len) && errno != EPIPE)
+        print_errno = errno;
+}
+
+int fl_cli_finish(int exit_code)
+{
+    if (!print_errno)
+        return exit_code;
+    fl_cli_complain("cannot write to standard output: %s", g_strerror(print_errno));
+    return exit_code ? exit_code : FL_VERDICT_ERROR;
 }
 
 void fl_cli_print_listing(const struct fl_arguments *arguments, const cJSON *listing,

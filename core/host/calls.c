@@ -85,10 +85,15 @@ static const struct fl_process *call_start(const struct fl_command *theirs)
     struct fl_command command;
 
     fl_loader_copy(&command, sizeof command, theirs, state.command_size);
+    if (command.flags & ~(uint64_t)FL_COMMAND_OUTSIDE) {
+        fl_host_calls.fail(FL_FAILED, "the plugin starts a command in a way that only a later "
+                                      "faultlab knows; upgrade faultlab");
+        return NULL;
+    }
     cJSON *message = with_text(named("start", command.name), "workdir", command.workdir);
     fl_json_put(message, "argv", fl_json_from_strv(command.argv));
     fl_json_put(message, "env", fl_json_from_strv(command.env));
-    fl_json_put_flag(message, "outside", command.outside);
+    fl_json_put_flag(message, "outside", command.flags & FL_COMMAND_OUTSIDE);
 
     g_autoptr(cJSON) reply = ask(message);
     if (!fl_json_get(reply, "id"))

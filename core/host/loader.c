@@ -2,6 +2,14 @@
 
 #include <dlfcn.h>
 
+/* A member added in a struct's tail padding would not change the size that each side states. */
+#define ASSERT_ENDS_WITH(type, member)                                                             \
+    _Static_assert(offsetof(type, member) + sizeof((type){0}.member) == sizeof(type), #type)
+
+ASSERT_ENDS_WITH(struct fl_command, flags);
+ASSERT_ENDS_WITH(struct fl_process, exit_code);
+ASSERT_ENDS_WITH(struct fl_trial, jvm_args);
+
 void fl_loader_copy(void *ours, size_t our_size, const void *theirs, size_t their_size)
 {
     memset(ours, 0, our_size);

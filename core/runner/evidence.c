@@ -27,6 +27,12 @@ static bool declare_metric(const struct fl_trial_state *trial, const char *name,
         return true;
     if (!fl_json_flag(trial->setup.plan->scenario->plugin->description, "open_metrics"))
         return fl_fail(error, "the plugin recorded \"%s\", which is not in its table", name);
+    g_autofree char *masked = fl_secrets_mask(trial->secrets, name);
+    if (!fl_streq(masked, name))
+        return fl_fail(error,
+                       "the name of the metric \"%s\" holds a secret; rename it, or list it under "
+                       "\"metrics\"",
+                       masked);
     if (cJSON_GetArraySize(described) >= METRICS_MAX)
         return fl_fail(error, "\"%s\" is over the limit of %d metrics; report fewer", name,
                        METRICS_MAX);

@@ -48,7 +48,7 @@ static bool check_format(const fl_scenario *scenario, GError **error)
     const cJSON *format = fl_json_get(scenario->shown, "faultlab");
     g_autofree char *text = format ? fl_json_to_text(format) : NULL;
 
-    return !text || fl_streq(text, "1") ||
+    return !text || fl_streq(text, "1") || cJSON_GetNumberValue(format) == FL_SCENARIO_FORMAT ||
            fl_fail_at(scenario->document, format, error,
                       "this faultlab reads format %d, not %s; write %d, or upgrade faultlab",
                       FL_SCENARIO_FORMAT, text, FL_SCENARIO_FORMAT);

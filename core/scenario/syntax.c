@@ -19,7 +19,8 @@ static void advance(struct scanner *scanner, size_t bytes)
     for (; bytes > 0; bytes--) {
         const char *byte = scanner->at++;
         if (*byte == '\n' || (*byte == '\r' && byte[1] != '\n'))
-            scanner->position = (struct fl_position){scanner->position.line + 1, 1};
+            scanner->position =
+                (struct fl_position){.line = scanner->position.line + 1, .column = 1};
         else if ((*byte & 0xC0) != 0x80)
             scanner->position.column++;
     }
@@ -132,12 +133,19 @@ static bool scan_word(struct scanner *scanner)
     if (length == 0)
         return refuse_unexpected(scanner, "a value is missing here; add one");
     if (!g_strv_contains(literals, word) && !is_json_number(word)) {
+        if (scanner->positions->len == 1)
+            return refuse(scanner,
+                          "this is not JSON; start it with \"{\", or convert it from YAML");
         g_autofree char *message =
             g_strdup_printf("%.40s is not a JSON value; write true, false, null or a number such "
                             "as 0.5, or put it in double quotes",
                             word);
         return refuse(scanner, message);
     }
+    struct fl_position *position =
+        &g_array_index(scanner->positions, struct fl_position, scanner->positions->len - 1);
+    position->word = scanner->at;
+    position->word_length = length;
     advance(scanner, length);
     return true;
 }
@@ -207,7 +215,7 @@ static bool scan_document(struct scanner *scanner, size_t length)
 GArray *fl_syntax_scan(const char *text, size_t length, GError **error)
 {
     g_autoptr(GArray) positions = g_array_new(false, false, sizeof(struct fl_position));
-    struct scanner scanner = {fl_skip_bom(text), {1, 1}, positions, error};
+    struct scanner scanner = {fl_skip_bom(text), {.line = 1, .column = 1}, positions, error};
 
     return scan_document(&scanner, length - (size_t)(scanner.at - text))
                ? g_steal_pointer(&positions)

@@ -10,6 +10,8 @@ enum {
 struct fl_position {
     int line;
     int column;
+    const char *word; /* For a number: where it starts in the text, and its length. */
+    size_t word_length;
 };
 
 /*

@@ -22,9 +22,12 @@ static bool store_in_range(const struct reading *reading, double number, const c
     if (field->max > field->min && (number < field->min || number > field->max)) {
         g_autofree char *min = fl_format_value(field->min, unit);
         g_autofree char *max = fl_format_value(field->max, unit);
-        bool lacks_unit = fl_streq(unit, "bytes") && number > 0 && number < field->min &&
-                          fl_parse_decimal(reading->text, &number);
-        if (lacks_unit)
+        bool lacks_unit = number > 0 && fl_parse_decimal(reading->text, &number);
+        if (lacks_unit && fl_streq(unit, "seconds") && number > field->max)
+            return fl_fail(error,
+                           "%s means seconds, and the most is %s; add a unit, as in \"100ms\"",
+                           reading->text, max);
+        if (lacks_unit && fl_streq(unit, "bytes") && number < field->min)
             return fl_fail(error, "%s means bytes, and the least is %s; did you mean \"%sMi\"?",
                            reading->text, min, reading->text);
         return fl_fail(error, "%s is past the limit; use a value from %s to %s", reading->text, min,

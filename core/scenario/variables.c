@@ -1,6 +1,7 @@
 #include "core/scenario/variables.h"
 
 #include "core/scenario/fields.h"
+#include "lib/jvm/flags.h"
 #include "lib/secrets.h"
 
 #define FOLDER_VARIABLE "${SCENARIO_DIR}"
@@ -21,6 +22,18 @@ static char *env_name_at(const char *at)
     return length > 0 && at[length] == '}' ? g_strndup(at, length) : NULL;
 }
 
+/* A JVM echoes its options as we quoted them, and messages quote output a line at a time. */
+static void add_secret(GPtrArray *secrets, const char *value)
+{
+    g_autofree char *escaped = fl_jvm_escape(value);
+    g_auto(GStrv) lines = g_strsplit_set(value, "\r\n", -1);
+
+    fl_secrets_add(secrets, value);
+    fl_secrets_add(secrets, escaped);
+    for (char **line = lines; *line; line++)
+        fl_secrets_add(secrets, g_strstrip(*line));
+}
+
 static bool expand_string(cJSON *string, void *data)
 {
     const struct expansion *expansion = data;
@@ -36,7 +49,7 @@ static bool expand_string(cJSON *string, void *data)
                               "with `sudo --preserve-env=%s`",
                               name, name);
         if (name) {
-            fl_secrets_add(scenario->secrets, value);
+            add_secret(scenario->secrets, value);
             g_string_append(text, value);
             at += strlen(ENV_OPENING) + strlen(name) + 1;
         } else if (strncmp(at, FOLDER_VARIABLE, strlen(FOLDER_VARIABLE)) == 0) {

@@ -55,6 +55,15 @@ char *fl_jvm_flag_name(const char *option)
     return g_strndup(name, strcspn(name, "=:"));
 }
 
+/* The JVM knows both kinds of quote, and no backslash escapes. */
+char *fl_jvm_escape(const char *text)
+{
+    GString *escaped = g_string_new(text);
+
+    g_string_replace(escaped, "\"", "\"'\"'\"", 0);
+    return g_string_free(escaped, false);
+}
+
 char *fl_jvm_tool_options(const char *existing, const char *const *options)
 {
     GString *text = g_string_new(existing);
@@ -66,10 +75,8 @@ char *fl_jvm_tool_options(const char *existing, const char *const *options)
             g_string_append(text, *options);
             continue;
         }
-        /* The JVM knows both kinds of quote, and no escapes. */
-        g_autoptr(GString) inside = g_string_new(*options);
-        g_string_replace(inside, "\"", "\"'\"'\"", 0);
-        g_string_append_printf(text, "\"%s\"", inside->str);
+        g_autofree char *inside = fl_jvm_escape(*options);
+        g_string_append_printf(text, "\"%s\"", inside);
     }
     return g_string_free(text, false);
 }

@@ -9,6 +9,9 @@ GHashTable *fl_jvm_flags_parse(const char *listing);
 /* The flag that an option sets ("MaxHeapSize" for -Xmx1g), or NULL if it sets none. */
 char *fl_jvm_flag_name(const char *option);
 
+/* The text as it stands between double quotes in JAVA_TOOL_OPTIONS. */
+char *fl_jvm_escape(const char *text);
+
 /* `existing`, which may be NULL, and then the options, quoted for JAVA_TOOL_OPTIONS. */
 char *fl_jvm_tool_options(const char *existing, const char *const *options);
 

@@ -113,15 +113,32 @@ static bool evaluate(const char *at, const struct fl_jdk_version *version, bool 
     return true;
 }
 
+/* A range's lowest member is zero, a version that it names, or the next after one. */
+static bool has_member(const char *range)
+{
+    struct fl_jdk_version candidate = {0};
+
+    for (const char *at = range; !fl_jdk_range_contains(range, &candidate);) {
+        at += strcspn(at, G_CSET_DIGITS);
+        if (!scan_version(&at, &candidate))
+            return false;
+        if (!fl_jdk_range_contains(range, &candidate))
+            candidate.parts[candidate.length - 1]++;
+    }
+    return true;
+}
+
 bool fl_jdk_range_check(const char *range, GError **error)
 {
     bool unused;
 
-    return evaluate(range, &(struct fl_jdk_version){0}, &unused) ||
-           fl_fail(error,
-                   "\"%s\" is not a range of JDK versions; write one such as \"17\", \">=11 <21\" "
-                   "or \"8 || >=17.0.5\"",
-                   range);
+    if (!evaluate(range, &(struct fl_jdk_version){0}, &unused))
+        return fl_fail(error,
+                       "\"%s\" is not a range of JDK versions; write one such as \"17\", "
+                       "\">=11 <21\" or \"8 || >=17.0.5\"",
+                       range);
+    return has_member(range) ||
+           fl_fail(error, "no version is in \"%s\"; put \"||\" between alternatives", range);
 }
 
 bool fl_jdk_range_contains(const char *range, const struct fl_jdk_version *version)

@@ -4,6 +4,17 @@
 #include "lib/text.h"
 #include "plugins/kit/attach.h"
 
+#include <sys/stat.h>
+
+static bool is_same_file(const char *left_path, const char *right_path)
+{
+    struct stat left;
+    struct stat right;
+
+    return stat(left_path, &left) == 0 && stat(right_path, &right) == 0 &&
+           left.st_dev == right.st_dev && left.st_ino == right.st_ino;
+}
+
 static bool check_identity(const struct fl_trial *trial, const struct fl_process *jvm,
                            GError **error)
 {
@@ -11,7 +22,8 @@ static bool check_identity(const struct fl_trial *trial, const struct fl_process
     g_autofree char *program = g_file_read_link(link, error);
     g_autofree char *home = g_strconcat(trial->java_home, "/", NULL);
 
-    return program && (g_str_has_prefix(program, home) ||
+    /* Under chroot, the link names the same file by its path outside. */
+    return program && (g_str_has_prefix(program, home) || is_same_file(link, trial->java) ||
                        fl_fail(error, "the JVM that runs is %s, not the chosen one in %s", program,
                                trial->java_home));
 }

@@ -139,3 +139,9 @@ jsonschema.validate(json.load(open(sys.argv[1])), json.load(open("schema.json"))
     faultlab 4 doctor
     says stdout --privileged
 }
+
+@test "output that cannot be written is a failure" {
+    launch_through sh -c 'exec "$@" >/dev/full' sh
+    faultlab 5 schema
+    says stderr "cannot write to standard output"
+}

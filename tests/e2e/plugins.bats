@@ -27,6 +27,7 @@ misbehaves() {
 @test "a plugin that breaks the rules" {
     misbehaves fail-silently "did not say why"
     misbehaves unlisted-metric '"surprise", which is not in its table'
+    misbehaves later-flag "upgrade faultlab"
     misbehaves infinite-metric "not a finite number"
 }
 

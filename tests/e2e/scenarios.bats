@@ -29,11 +29,13 @@ refuses_line() {
     refuses_line $'"title": "\xe9"' "bad.json:2:11:" "save the file as UTF-8"
     refuses_line '"trials": 1} {' "bad.json:2:14:" "remove it"
     refuses "bad.json:1:1:" "empty" </dev/null
+    refuses "bad.json:1:1:" "convert it from YAML" <<<'faultlab: 1'
 }
 
 @test "an unknown key, arm, metric or plugin" {
     refuses_line '"container": {"cpu_limt": "1"}' "bad.json:2:15: container.cpu_limt" \
         'did you mean "cpu_limit"?'
+    refuses_line '"container": {"memory": "1Gi"}' 'did you mean "memory_limit"?'
     refuses_line '"cpu_limit": "1"' "bad.json:2:1:" 'move it under "container"'
     refuses_line '"expect": [{"metric": "wall_time", "arm": "baselin", "at_most": 1}]' \
         "bad.json:2:36: expect[0].arm" 'did you mean "baseline"?'
@@ -54,6 +56,7 @@ refuses_line() {
     refuses_line '"container": {"memory_limit": "1GB"}' ambiguous '"1Gi"'
     refuses_line '"container": {"cpu_limit": 500}' 'did you mean "500m"?'
     refuses_line '"container": {"cpu_request": "2", "cpu_limit": "1"}' "lower cpu_request too"
+    refuses_line '"container": {"cpu_period": 100000}' "means seconds" '"100ms"'
     refuses_line '"timeout": "soon"' "bad.json:2:1: timeout" '"30s"'
 }
 
@@ -136,6 +139,28 @@ SCRIPT
     unset TOKEN
     run_lab 2 folder/secret.json
     says stderr "the variable TOKEN is not set"
+}
+
+@test "a secret stays out when it is quoted, split or made a name" {
+    export TOKEN=$'first"SECRET\nsecondSECRET' WORD=wordSECRET
+    script_scenario echoed "{jvm_args: [\"-Dp=\${env:TOKEN}\"]}" <<'SCRIPT'
+echo "$JAVA_TOOL_OPTIONS"
+report '${env:TOKEN}'
+SCRIPT
+    scenario named '{}' "report \${env:WORD} 1"
+    run_lab 5 echoed.json named.json
+    says stdout '| "-Dp=***"' "holds a secret"
+    never_says out SECRET
+    never_says stdout SECRET
+}
+
+@test "a number that stands for text keeps its digits" {
+    scenario digits '{}' "report seen \"\$A \$B\""
+    run_lab 0 digits.json --set container.env.A=1.10 --set 'arms.baseline={"container":
+        {"env": {"B": 12345678901234567890}}}'
+    result_is metrics.seen '"1.10 12345678901234567890"'
+    run_lab 4 digits.json --set jdk=99.10
+    says stdout 99.10
 }
 
 @test "users' text cannot steer the terminal" {

@@ -103,7 +103,15 @@ SCRIPT
 @test "a program that cannot start is an error, whatever is judged" {
     scenario absent '{params: {argv: ["no-such-program"]}, expect: [{metric: "exit_code", at_least: 1}]}'
     run_lab 5 absent.json
-    says stdout 'cannot start "no-such-program"'
+    says stdout 'cannot start "no-such-program"' "install it"
+    printf '#!/bin/sh\r\ntrue\r\n' >crlf.sh
+    printf '#!/no/such/shell\n' | tee orphan.sh >plain.sh
+    chmod +x crlf.sh orphan.sh
+    for case in './crlf.sh|save it with LF' './orphan.sh|install the interpreter' \
+        './plain.sh|chmod +x' 'crlf.sh|start it with "./"' 'echo hi|an item of its own'; do
+        run_lab 5 absent.json --set "params.argv.0=${case%|*}"
+        says stdout "${case#*|}"
+    done
 }
 
 @test "a timeout is an error, unless timed_out is judged" {
@@ -198,6 +206,7 @@ SCRIPT
     run_lab 4 unsupported.json met.json
     run_lab 3 inconclusive.json unsupported.json
     run_lab 1 not_met.json inconclusive.json
+    "$STAGE/faultlab" schema >schema.json
     run_lab 5 .
     result_is '[.scenarios[] | select(.name == .verdict)] | length' 5
     run_lab 0 . --tag quick

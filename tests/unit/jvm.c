@@ -40,6 +40,9 @@ TEST(ranges_compare_only_the_parts_written)
     }
     assert_refused(fl_jdk_range_check("17 ||", &error), &error, "not a range");
     assert_refused(fl_jdk_range_check("21-17", &error), &error, "not a range");
+    assert_refused(fl_jdk_range_check(">=21 <11", &error), &error, "no version is in");
+    assert_refused(fl_jdk_range_check(">17 <18", &error), &error, "no version is in");
+    assert_true(fl_jdk_range_check(">17.0.4 <17.0.6", NULL) && fl_jdk_range_check("<9", NULL));
 }
 
 TEST(an_alternative_adds_exactly_its_own_versions)

@@ -87,12 +87,16 @@ struct fl_trial {
     const char *const *jvm_args; /* Ended by NULL. A workload gets them in JAVA_TOOL_OPTIONS. */
 };
 
+enum fl_command_flags {
+    FL_COMMAND_OUTSIDE = 1, /* A helper: no limits, no namespaces and no jvm_args. */
+};
+
 struct fl_command {
     const char *name; /* Names its log: letters, digits, "_" and "-". */
     const char *const *argv;
     const char *const *env; /* More "NAME=value" entries, or NULL. */
     const char *workdir;    /* NULL for container.workdir, or else the scenario's folder. */
-    bool outside;           /* A helper: no limits, no namespaces and no jvm_args. */
+    uint64_t flags;
 };
 
 /* Owned by the host, and valid until the callback returns. */
@@ -163,6 +167,7 @@ struct fl_plugin {
 /* The one exported symbol. `abi` stays first in every version. */
 struct fl_plugin_export {
     uint32_t abi;
+    uint32_t export_size;
     uint32_t plugin_size;
     uint32_t option_size;
     uint32_t metric_size;
@@ -177,6 +182,7 @@ struct fl_plugin_export {
 #define FL_PLUGIN(definition)                                                                      \
     __attribute__((visibility("default"))) const struct fl_plugin_export faultlab_plugin = {       \
         .abi = FL_PLUGIN_ABI,                                                                      \
+        .export_size = sizeof(struct fl_plugin_export),                                            \
         .plugin_size = sizeof(struct fl_plugin),                                                   \
         .option_size = sizeof(struct fl_option),                                                   \
         .metric_size = sizeof(struct fl_metric),                                                   \
