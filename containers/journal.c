@@ -12,6 +12,9 @@
 
 #define SUFFIX ".journal"
 
+/* Marks the default folder as one that the last run may remove, whichever run made it. */
+#define MADE_BY_US S_ISVTX
+
 enum {
     FORMAT = 1,
     CREATE_ATTEMPTS = 20,
@@ -99,7 +102,7 @@ static bool open_locked(fl_journal *journal, const char *folder)
 {
     for (int attempt = 0; attempt < CREATE_ATTEMPTS; attempt++) {
         fl_close(&journal->fd);
-        if (g_mkdir_with_parents(folder, 0755) == 0)
+        if (g_mkdir_with_parents(folder, chosen_folder() ? 0755 : 0755 | MADE_BY_US) == 0)
             journal->fd = open(journal->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
         if (journal->fd < 0 && errno == ENOENT)
             continue;
@@ -113,9 +116,15 @@ static bool open_locked(fl_journal *journal, const char *folder)
     return false;
 }
 
+static char *current_boot(void)
+{
+    return fl_read_kernel_file("/proc/sys/kernel/random/boot_id");
+}
+
 fl_journal *fl_journal_create(const char *run_name, GError **error)
 {
     g_autofree char *folder = fl_journal_folder();
+    g_autofree char *boot = current_boot();
     g_autoptr(cJSON) header = cJSON_CreateObject();
     fl_journal *journal = g_new0(fl_journal, 1);
 
@@ -123,6 +132,7 @@ fl_journal *fl_journal_create(const char *run_name, GError **error)
     journal->fd = -1;
     fl_json_put_number(header, "faultlab_journal", FORMAT);
     fl_json_put_number(header, "pid", getpid());
+    fl_json_put_text(header, "boot", boot);
     if (!open_locked(journal, folder))
         fl_error_set_errno(error, "set FAULTLAB_STATE_DIR to a writable folder; cannot create %s",
                            journal->path);
@@ -167,15 +177,16 @@ static bool is_our_path(const char *path)
     return g_str_has_prefix(name + (name[0] == '.'), "faultlab");
 }
 
-static bool undo_entry(const char *line, GError **error)
+static bool undo_entry(const char *line, bool is_this_boot, GError **error)
 {
     g_autoptr(cJSON) entry = cJSON_ParseWithOpts(line, NULL, true);
     const char *made = fl_json_string(entry, "made");
     const char *path = fl_json_string(entry, "path");
     const char *detail = fl_json_string(entry, "detail");
 
+    /* A reboot undid it, so if it is enabled now, that was someone else. */
     if (path && detail && fl_streq(made, change_names[FL_CHANGE_CONTROLLER]))
-        return fl_undo_controller(path, detail, error);
+        return !is_this_boot || fl_undo_controller(path, detail, error);
     if (path && !is_our_path(path))
         return fl_fail(error, "%s is not named as faultlab names things, so it stays", path);
     if (path && fl_streq(made, change_names[FL_CHANGE_PATH]))
@@ -217,6 +228,23 @@ static GStrv read_lines(int fd, const char *path, GError **error)
     return g_steal_pointer(&lines);
 }
 
+static void remove_folder_if_ours(void)
+{
+    g_autofree char *folder = fl_journal_folder();
+    struct stat status;
+
+    if (!chosen_folder() && stat(folder, &status) == 0 && (status.st_mode & MADE_BY_US))
+        rmdir(folder);
+}
+
+static bool is_from_this_boot(const char *header_line)
+{
+    g_autoptr(cJSON) header = cJSON_Parse(header_line);
+    g_autofree char *boot = current_boot();
+
+    return fl_streq(fl_json_string(header, "boot"), boot);
+}
+
 static void undo_locked(int fd, const char *path, struct fl_cleanup *cleanup)
 {
     g_autoptr(GError) error = NULL;
@@ -228,7 +256,7 @@ static void undo_locked(int fd, const char *path, struct fl_cleanup *cleanup)
         return;
     }
     for (guint number = g_strv_length(lines); number > 1; number--) {
-        if (!undo_entry(lines[number - 1], &error))
+        if (!undo_entry(lines[number - 1], is_from_this_boot(lines[0]), &error))
             g_ptr_array_add(cleanup->leftovers,
                             g_strdup_printf("%s:%u: %s", path, number, error->message));
         g_clear_error(&error);
@@ -237,10 +265,7 @@ static void undo_locked(int fd, const char *path, struct fl_cleanup *cleanup)
         return;
     unlink(path);
     cleanup->runs_cleaned++;
-    if (!chosen_folder()) {
-        g_autofree char *folder = fl_journal_folder();
-        rmdir(folder);
-    }
+    remove_folder_if_ours();
 }
 
 static void undo(const char *path, bool spares_live, struct fl_cleanup *cleanup)

@@ -126,6 +126,7 @@ static bool explain_refusal(const struct fl_setting *setting, GError **error)
     if (errno == ENOENT)
         return fl_unsupported(error, "this kernel has no %s; use one that was built with it",
                               setting->file);
+    /* From inside a container, the ancestor that holds the quota may be out of sight. */
     if (errno == EINVAL && fl_streq(setting->file, "cpu.cfs_quota_us"))
         return fl_unsupported(error, "cpu_limit is above the CPU quota that faultlab itself runs "
                                      "under; lower it, or raise that quota");

@@ -65,6 +65,13 @@ bool fl_mounts_private_tmp(const char *scratch, GError **error)
     return is_done;
 }
 
+GPtrArray *fl_mounts_list_tmp_writes(const char *scratch)
+{
+    g_autofree char *upper = g_build_filename(scratch, "upper", NULL);
+
+    return fl_list_folder(upper, "");
+}
+
 bool fl_mounts_fake_cpus(const char *scratch, int count, GError **error)
 {
     static const char *const lists[] = {"online", "possible", "present"};

@@ -1,4 +1,4 @@
-/* A workload's view of the file system. Call these only inside a new mount namespace. */
+/* A workload's view of the file system. Mount only inside a new mount namespace. */
 #pragma once
 
 #include "lib/error.h"
@@ -11,6 +11,9 @@ bool fl_mounts_isolate(GError **error);
 
 /* Keeps the host's /tmp readable, and sends writes to it into `scratch`, an empty folder. */
 bool fl_mounts_private_tmp(const char *scratch, GError **error);
+
+/* From the host: what was written at the top of that /tmp, without hidden files. */
+GPtrArray *fl_mounts_list_tmp_writes(const char *scratch);
 
 /* Makes /sys list `count` CPUs. */
 bool fl_mounts_fake_cpus(const char *scratch, int count, GError **error);

@@ -1,5 +1,6 @@
 #include "containers/scope.h"
 
+#include "containers/ceiling.h"
 #include "containers/hierarchy.h"
 #include "lib/io.h"
 #include "lib/process.h"
@@ -14,13 +15,6 @@
 
 static const double SYSTEMD_TIMEOUT_SECONDS = 60;
 
-/* The limits that moving to a scope would otherwise escape. */
-struct ceiling {
-    double memory_bytes;
-    double tasks;
-    double cpus;
-};
-
 bool fl_scope_would_help(const fl_cgroup *own)
 {
     unsigned wanted = FL_BIT(FL_CPU) | FL_BIT(FL_CPUSET) | FL_BIT(FL_MEMORY) | FL_BIT(FL_PIDS);
@@ -31,25 +25,12 @@ bool fl_scope_would_help(const fl_cgroup *own)
            !fl_hierarchy_check(own, wanted, NULL);
 }
 
-/* "max" or no file is no limit. A second number, as in cpu.max, is a period to divide by. */
-static double read_limit(const char *folder, const char *file)
+/* Our cgroup's folders beneath its slice, outermost first. A scope leaves their limits behind. */
+static GPtrArray *unit_folders(const fl_cgroup *own, char **ret_slice)
 {
-    g_autofree char *path = g_build_filename(folder, file, NULL);
-    g_autofree char *text = fl_read_kernel_file(path);
-    char *rest;
-
-    if (!text || !g_ascii_isdigit(text[0]))
-        return INFINITY;
-    double limit = g_ascii_strtod(text, &rest);
-    return *rest ? limit / g_ascii_strtod(rest, NULL) : limit;
-}
-
-/* The scope joins our slice, and takes on the limits of the units between that and us. */
-static void add_placement(GStrvBuilder *argv, const char *own_folder)
-{
-    g_auto(GStrv) parts = g_strsplit(own_folder, "/", -1);
+    g_auto(GStrv) parts = g_strsplit(own->folders[FL_CPUACCT], "/", -1);
     g_autoptr(GString) folder = g_string_new(NULL);
-    struct ceiling ceiling = {INFINITY, INFINITY, INFINITY};
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
     const char *slice = "-.slice";
     bool is_inside_unit = false;
 
@@ -60,21 +41,71 @@ static void add_placement(GStrvBuilder *argv, const char *own_folder)
             continue;
         }
         is_inside_unit = is_inside_unit || strchr(*part, '.');
-        ceiling.memory_bytes = fmin(ceiling.memory_bytes, read_limit(folder->str, "memory.max"));
-        ceiling.tasks = fmin(ceiling.tasks, read_limit(folder->str, "pids.max"));
-        ceiling.cpus = fmin(ceiling.cpus, read_limit(folder->str, "cpu.max"));
+        g_ptr_array_add(folders, g_strdup(folder->str));
     }
+    if (ret_slice)
+        *ret_slice = g_strdup(slice);
+    return folders;
+}
 
-    g_autofree char *slice_option = g_strconcat("--slice=", slice, NULL);
-    g_autofree char *memory = g_strdup_printf("--property=MemoryMax=%.0f", ceiling.memory_bytes);
-    g_autofree char *tasks = g_strdup_printf("--property=TasksMax=%.0f", ceiling.tasks);
-    g_autofree char *cpus = g_strdup_printf("--property=CPUQuota=%.1f%%", ceiling.cpus * 100);
-    g_strv_builder_add(argv, slice_option);
-    g_strv_builder_add(argv, isfinite(ceiling.tasks) ? tasks : "--property=TasksMax=infinity");
-    if (isfinite(ceiling.memory_bytes))
-        g_strv_builder_add(argv, memory);
-    if (isfinite(ceiling.cpus))
-        g_strv_builder_add(argv, cpus);
+/* The file's text in the innermost folder where it has any, or NULL. */
+static char *innermost(const GPtrArray *folders, const char *file)
+{
+    for (guint i = folders->len; i > 0; i--) {
+        g_autofree char *path = g_build_filename(folders->pdata[i - 1], file, NULL);
+        g_autofree char *text = fl_read_kernel_file(path);
+        if (text && text[0])
+            return g_steal_pointer(&text);
+    }
+    return NULL;
+}
+
+static double tightest(const GPtrArray *folders, const char *file)
+{
+    double limit = INFINITY;
+
+    for (guint i = 0; i < folders->len; i++)
+        limit = fmin(limit, fl_ceiling_read(folders->pdata[i], file));
+    return limit;
+}
+
+G_GNUC_PRINTF(2, 3) static void add_option(GStrvBuilder *argv, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *option = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_strv_builder_add(argv, option);
+}
+
+/* The scope joins our slice, and takes on the limits of the units between that and us. */
+static void add_placement(GStrvBuilder *argv, const fl_cgroup *own)
+{
+    static const char *const amounts[][2] = {{"memory.max", "MemoryMax"},
+                                             {"memory.high", "MemoryHigh"},
+                                             {"memory.swap.max", "MemorySwapMax"},
+                                             {"pids.max", "TasksMax"}};
+    static const char *const sets[][3] = {
+        {"cpuset.cpus", "cpuset.cpus.effective", "AllowedCPUs"},
+        {"cpuset.mems", "cpuset.mems.effective", "AllowedMemoryNodes"}};
+    g_autofree char *slice = NULL;
+    g_autoptr(GPtrArray) folders = unit_folders(own, &slice);
+
+    add_option(argv, "--slice=%s", slice);
+    if (isinf(tightest(folders, "pids.max")))
+        add_option(argv, "--property=TasksMax=infinity");
+    if (isfinite(tightest(folders, "cpu.max")))
+        add_option(argv, "--property=CPUQuota=%.1f%%", tightest(folders, "cpu.max") * 100);
+    for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++)
+        if (isfinite(tightest(folders, amounts[i][0])))
+            add_option(argv, "--property=%s=%.0f", amounts[i][1], tightest(folders, amounts[i][0]));
+    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) {
+        g_autofree char *wished = innermost(folders, sets[i][0]);
+        g_autofree char *granted = wished ? innermost(folders, sets[i][1]) : NULL;
+        if (granted)
+            add_option(argv, "--property=%s=%s", sets[i][2], granted);
+    }
 }
 
 static GStrv scope_command(const fl_cgroup *own, const char *option, const char *program,
@@ -85,7 +116,7 @@ static GStrv scope_command(const fl_cgroup *own, const char *option, const char 
 
     g_strv_builder_add_many(argv, "systemd-run", "--scope", "--quiet", "--collect", unit,
                             "--property=Delegate=yes", option, NULL);
-    add_placement(argv, own->folders[FL_CPUACCT]);
+    add_placement(argv, own);
     g_strv_builder_add_many(argv, "--", program, NULL);
     g_strv_builder_addv(argv, (const char **)arguments);
     return g_strv_builder_end(argv);
@@ -107,12 +138,22 @@ static bool rehearse(const fl_cgroup *own, const char *option, GError **error)
     return answer != NULL;
 }
 
+static bool check_no_io_limit(const fl_cgroup *own, GError **error)
+{
+    g_autoptr(GPtrArray) folders = unit_folders(own, NULL);
+    g_autofree char *limit = innermost(folders, "io.max");
+
+    return !limit || fl_unsupported(error, "a scope of its own would free faultlab from its unit's "
+                                           "I/O limits; make it the only process of a unit that "
+                                           "has `Delegate=yes`");
+}
+
 bool fl_scope_enter(const fl_cgroup *own, const char *const *argv, GError **error)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
     g_autoptr(GError) refusal = NULL;
 
-    if (!self)
+    if (!self || !check_no_io_limit(own, error))
         return false;
     const char *option = rehearse(own, KEEP_DOLLARS, NULL) ? KEEP_DOLLARS : NULL;
     if (!option && !rehearse(own, NULL, &refusal))

@@ -15,6 +15,7 @@ enum {
     FIRST_PAUSE_USEC = 200,
     LONGEST_PAUSE_USEC = 20000,
     KILLS_PER_PASS = 256, /* Each holds a descriptor. */
+    DEPTH_PER_PASS = 100,
 };
 
 static GStrv read_members(const char *folder)
@@ -94,28 +95,80 @@ bool fl_undo_leaf(const char *folder, GError **error)
     return remove_cgroup(folder, empty_into_parent, error);
 }
 
+static bool has_setting(const char *folder, const char *controller)
+{
+    /* Each file, and how its text starts while nobody has set it. */
+    static const char *const settings[][2] = {
+        {"cpu.max", "max "},   {"cpu.weight", "100\n"},    {"cpuset.cpus", "\n"},
+        {"cpuset.mems", "\n"}, {"io.max", "\n"},           {"io.weight", "default 100\n"},
+        {"memory.min", "0\n"}, {"memory.low", "0\n"},      {"memory.high", "max"},
+        {"memory.max", "max"}, {"memory.swap.max", "max"}, {"pids.max", "max"},
+    };
+    g_autofree char *prefix = g_strconcat(controller, ".", NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        g_autofree char *path = g_build_filename(folder, settings[i][0], NULL);
+        g_autofree char *text =
+            g_str_has_prefix(settings[i][0], prefix) ? fl_read_kernel_file(path) : NULL;
+        g_autofree char *line = g_strconcat(text ? text : settings[i][1], "\n", NULL);
+        if (!g_str_has_prefix(line, settings[i][1]))
+            return true;
+    }
+    return false;
+}
+
 bool fl_undo_controller(const char *folder, const char *controller, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "cgroup.subtree_control", NULL);
     g_autofree char *command = g_strconcat("-", controller, NULL);
+    g_autoptr(GPtrArray) children = fl_list_folder(folder, "");
 
+    /* The kernel would let us take away a limit that someone has since set on another child. */
+    for (guint i = 0; i < children->len; i++)
+        if (has_setting(children->pdata[i], controller))
+            return true;
     return fl_write_kernel_file(path, command) || errno == ENOENT || errno == EBUSY ||
            fl_fail_errno(error, "cannot disable the %s controller in %s", controller, folder);
 }
 
-bool fl_undo_path(const char *path, GError **error)
+/* fts gives up on a path of 64 KiB, so what lies deep moves to the top, for another pass. */
+static bool hoist(const char *root, const FTSENT *folder)
+{
+    g_autofree char *destination = g_build_filename(root, "deep-XXXXXX", NULL);
+
+    return g_mkdtemp(destination) && rename(folder->fts_accpath, destination) == 0;
+}
+
+static bool remove_tree(const char *path, bool *ret_needs_another_pass, GError **error)
 {
     /* fts changes folder as it descends, checking each step, so no link can lead it astray. */
     FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_XDEV, NULL);
     bool is_gone = tree || fl_fail_errno(error, "cannot remove %s", path);
 
-    for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
+    for (FTSENT *entry; tree && (entry = fts_read(tree));) {
+        if (entry->fts_info == FTS_D && entry->fts_level > DEPTH_PER_PASS && hoist(path, entry)) {
+            *ret_needs_another_pass = true;
+            fts_set(tree, entry, FTS_SKIP);
+        }
         if (entry->fts_info == FTS_D || remove(entry->fts_accpath) == 0 || errno == ENOENT)
             continue;
         if (is_gone)
             is_gone = fl_fail_errno(error, "cannot remove %s", entry->fts_path);
     }
+    if (is_gone && errno)
+        is_gone = fl_fail_errno(error, "cannot walk %s", path);
     if (tree)
         fts_close(tree);
     return is_gone;
+}
+
+bool fl_undo_path(const char *path, GError **error)
+{
+    for (;;) {
+        bool needs_another_pass = false;
+        bool is_gone = remove_tree(path, &needs_another_pass, error);
+        if (!needs_another_pass)
+            return is_gone;
+        g_clear_error(error);
+    }
 }

@@ -1,5 +1,4 @@
-/* The reverse of each change that faultlab makes. Doing one twice, or before the change, is safe.
- */
+/* The reverse of each change that faultlab makes. Doing one twice, or too early, is safe. */
 #pragma once
 
 #include "lib/error.h"

@@ -172,7 +172,8 @@ int fl_command_run(const struct fl_arguments *arguments)
 
     /* This may start the command afresh, so it comes before a scenario is read from a pipe. */
     fl_machine_secure_cgroup(machine, arguments->argv);
-    if (!fl_options_number(arguments->seed, "seed", 0, G_MAXUINT32, &seed, &error))
+    if (!fl_options_number(arguments->seed, "seed", 0, G_MAXUINT32, &seed, &error) ||
+        !fl_store_check(fl_cli_single(arguments->output), &error))
         return fl_cli_refuse(error);
     if (!load_scenarios(arguments, catalog, scenarios))
         return FL_EXIT_USAGE;

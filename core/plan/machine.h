@@ -1,7 +1,7 @@
 /* What this host has to offer. Asking changes nothing on it. */
 #pragma once
 
-#include "containers/cgroup.h"
+#include "containers/ceiling.h"
 #include "core/host/catalog.h"
 #include "lib/jvm/finder.h"
 
@@ -17,12 +17,12 @@ typedef struct fl_machine {
     fl_cgroup *parent; /* Where our cgroups go. NULL if `cgroup_problem` says why not. */
     GError *cgroup_problem;
     bool is_parent_chosen;
+    struct fl_ceiling ceiling;
     cpu_set_t cpus; /* Those that we may use. */
     int online_cpus;
     int numa_nodes;
     fl_jdk_finder *jdks;
-    char *
-        retry_command; /* What to put after `sudo`. The caller sets it, and the machine frees it. */
+    char *retry_command; /* What to put after `sudo`. The caller sets it; we free it. */
     struct fl_probed namespaces;
     struct fl_probed node_simulation;
 } fl_machine;

@@ -3,6 +3,7 @@
 #include "core/plan/jdk_choice.h"
 #include "lib/cpulist.h"
 #include "lib/text.h"
+#include "lib/units.h"
 
 #include <math.h>
 
@@ -74,6 +75,29 @@ static bool check_cpuset(const char *cpus, const fl_machine *machine, GError **e
                           available);
 }
 
+static bool check_beneath(const char *key, double wanted, double ceiling, const char *unit,
+                          GError **error)
+{
+    g_autofree char *text = fl_format_value(ceiling, unit);
+
+    return wanted <= ceiling ||
+           fl_unsupported(error,
+                          "container.%s is above the limit of %s that faultlab itself runs under; "
+                          "lower the one, or raise the other",
+                          key, text);
+}
+
+/* Such a limit would read back as written, while a tighter one did the work. */
+static bool check_ceiling(const struct fl_limits *limits, const struct fl_ceiling *ceiling,
+                          GError **error)
+{
+    return check_beneath("cpu_limit", (double)limits->cpu_limit_milli / 1000, ceiling->cpus, NULL,
+                         error) &&
+           check_beneath("memory_limit", (double)limits->memory_bytes, ceiling->memory_bytes,
+                         "bytes", error) &&
+           check_beneath("pids_limit", (double)limits->pids, ceiling->pids, NULL, error);
+}
+
 static bool check_arm(struct fl_planned_arm *arm, fl_machine *machine, GError **error)
 {
     const cJSON *settings = arm->arm->settings;
@@ -84,6 +108,7 @@ static bool check_arm(struct fl_planned_arm *arm, fl_machine *machine, GError **
     return arm->user && check_requires(fl_json_get(settings, "requires"), machine, error) &&
            check_cpuset(arm->limits.cpus, machine, error) &&
            fl_machine_check_privileges(machine, error) &&
+           check_ceiling(&arm->limits, &machine->ceiling, error) &&
            fl_machine_check_namespaces(machine, error) && fl_journal_check_folder(error) &&
            fl_machine_check_cgroups(machine, fl_limits_controllers(&arm->limits), error) &&
            (!arm->node.fakes_affinity || fl_machine_check_node_simulation(machine, error));
@@ -147,6 +172,9 @@ fl_plan *fl_plan_make(const fl_scenario *scenario, fl_machine *machine)
         if (!arm->obstacle && check_arm(arm, machine, &arm->obstacle))
             plan->controllers |= fl_limits_controllers(&arm->limits);
     }
+    if (isfinite(machine->ceiling.cpus))
+        fl_plan_note(plan, "faultlab itself runs under a CPU limit of %g, so every arm does too.",
+                     machine->ceiling.cpus);
     if (fl_machine_check_plugin(scenario->plugin, &plan->obstacle))
         check_arms(plan, &plan->obstacle);
     return plan;

@@ -3,7 +3,6 @@
 #include "lib/io.h"
 #include "lib/secrets.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 enum {
@@ -98,9 +97,8 @@ bool fl_log_finish(fl_log *log, GError **error)
     return is_stored;
 }
 
-char *fl_log_last_lines(const char *path)
+char *fl_log_last_lines(int fd)
 {
-    fl_auto_close int fd = open(path, O_RDONLY | O_CLOEXEC);
     off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
     char buffer[LAST_BYTES];
     ssize_t count = size > 0 ? pread(fd, buffer, sizeof buffer, MAX(size - LAST_BYTES, 0)) : 0;

@@ -21,5 +21,5 @@ bool fl_log_write(fl_log *log, const char *data, size_t size, GError **error);
 /* Writes the tail, and frees the log. */
 bool fl_log_finish(fl_log *log, GError **error);
 
-/* The last few lines of a stored log; empty if there is none. */
-char *fl_log_last_lines(const char *path);
+/* The last few lines of a stored log; empty if `fd` is -1. */
+char *fl_log_last_lines(int fd);

@@ -1,6 +1,8 @@
 #include "core/runner/program.h"
 
+#include "containers/mounts.h"
 #include "core/runner/environment.h"
+#include "core/runner/record.h"
 #include "lib/io.h"
 #include "lib/text.h"
 
@@ -49,7 +51,7 @@ static bool launch(struct fl_program *program, struct fl_trial_state *trial, con
     g_auto(GStrv) env = fl_environment_build(trial->arm, trial->setup.round,
                                              fl_json_get(request, "env"), program->is_outside);
     g_autofree char *number = g_strdup_printf("%u", trial->programs->len);
-    g_autofree char *scratch =
+    const char *scratch = program->scratch =
         program->is_outside ? NULL : fl_lab_make_folder(trial->scratch, number, NULL, error);
     int output[2];
 
@@ -83,25 +85,15 @@ static bool launch(struct fl_program *program, struct fl_trial_state *trial, con
 static void close_log(struct fl_program *program, struct fl_trial_state *trial)
 {
     GError *failure = NULL;
-    struct stat status;
 
     fl_close(&program->output_fd);
     if (!program->log)
         return;
     if (!fl_log_finish(g_steal_pointer(&program->log), &failure))
         fl_trial_fail(trial, failure);
-    if (stat(program->log_path, &status) == 0 && status.st_size > 0)
+    if (program->has_output)
         cJSON_AddItemToArray(fl_json_get(trial->record, "files"),
                              cJSON_CreateString(program->log_relative_path));
-}
-
-/* An empty log is not worth a file, but the plugin may read it until the trial ends. */
-static void drop_empty_log(const struct fl_program *program)
-{
-    struct stat status;
-
-    if (program->log_path && stat(program->log_path, &status) == 0 && status.st_size == 0)
-        unlink(program->log_path);
 }
 
 struct fl_program *fl_program_start(struct fl_trial_state *trial, const cJSON *request,
@@ -117,6 +109,7 @@ struct fl_program *fl_program_start(struct fl_trial_state *trial, const cJSON *r
     program->is_outside = fl_json_flag(request, "outside");
     program->stop_asked = INFINITY;
     program->output_fd = -1;
+    program->store = trial->setup.store;
     if (open_log(program, trial, name, error) && launch(program, trial, request, error)) {
         g_ptr_array_add(trial->programs, program);
         return program;
@@ -160,6 +153,7 @@ void fl_program_pump(struct fl_program *program, struct fl_trial_state *trial)
         ssize_t count = read(program->output_fd, buffer, sizeof buffer);
         if (count < 0 && (errno == EAGAIN || errno == EINTR))
             return;
+        program->has_output |= count > 0;
         if (count <= 0 || !fl_log_write(program->log, buffer, (size_t)count, &failure)) {
             fl_trial_fail(trial, failure);
             close_log(program, trial);
@@ -176,6 +170,17 @@ void fl_program_collect(struct fl_program *program, struct fl_trial_state *trial
         fl_child_kill(program->child, NULL);
 }
 
+/* Every JVM keeps its counters there, which is nothing to remark on. */
+static bool has_written_to_tmp(const struct fl_program *program)
+{
+    g_autoptr(GPtrArray) paths = fl_mounts_list_tmp_writes(program->scratch);
+
+    for (guint i = 0; i < paths->len; i++)
+        if (!g_str_has_prefix(strrchr(paths->pdata[i], '/'), "/hsperfdata_"))
+            return true;
+    return false;
+}
+
 void fl_program_finish(struct fl_program *program, struct fl_trial_state *trial)
 {
     GError *failure = NULL;
@@ -185,11 +190,18 @@ void fl_program_finish(struct fl_program *program, struct fl_trial_state *trial)
         fl_trial_fail(trial, failure);
     fl_program_pump(program, trial);
     close_log(program, trial);
+    if (program->scratch && has_written_to_tmp(program))
+        fl_record_note(trial->setup.entry,
+                       "The workload wrote under /tmp. Such files go with the trial, and fsync "
+                       "there does not wait for the disk.");
 }
 
 void fl_program_free(struct fl_program *program)
 {
-    drop_empty_log(program);
+    /* An empty log is not worth a file, but the plugin may read it until the trial ends. */
+    if (program->log_relative_path && !program->has_output)
+        fl_store_remove_file(program->store, program->log_relative_path);
+    g_free(program->scratch);
     fl_child_free(program->child);
     g_free(program->log_path);
     g_free(program->log_relative_path);

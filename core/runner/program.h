@@ -10,6 +10,9 @@ struct fl_program {
     double stop_asked; /* When faultlab first asked it to go; infinity until then. */
     int stop_signal;   /* The signal that it asked with then. */
     int output_fd;     /* -1 once the output has ended. */
+    bool has_output;
+    char *scratch; /* NULL if it is outside. */
+    const fl_store *store;
     fl_log *log;
     char *log_path;
     char *log_relative_path;

@@ -63,16 +63,27 @@ static bool claim_dated(fl_store *store, const char *label, GError **error)
     return true;
 }
 
+static bool refuse_taken(const char *chosen, GError **error)
+{
+    return fl_fail(error,
+                   "%s is not empty, and a run never overwrites a result; give -o a new or empty "
+                   "folder",
+                   chosen);
+}
+
+bool fl_store_check(const char *chosen, GError **error)
+{
+    g_autoptr(GDir) listing = chosen ? g_dir_open(chosen, 0, NULL) : NULL;
+
+    return !listing || !g_dir_read_name(listing) || refuse_taken(chosen, error);
+}
+
 static bool claim_chosen(fl_store *store, const char *chosen, GError **error)
 {
     bool is_taken = false;
 
     store->shown_path = g_strdup(chosen);
-    return claim(store, &is_taken, error) &&
-           (!is_taken || fl_fail(error,
-                                 "%s is not empty, and a run never overwrites a result; give "
-                                 "-o a new or empty folder",
-                                 chosen));
+    return claim(store, &is_taken, error) && (!is_taken || refuse_taken(chosen, error));
 }
 
 fl_store *fl_store_create(const char *chosen, const char *label, GError **error)
@@ -97,39 +108,72 @@ void fl_store_free(fl_store *store)
     g_free(store);
 }
 
-static int create_owned(const char *path)
+static int create_owned(int folder_fd, const char *name)
 {
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int fd = openat(folder_fd, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 
     if (fd >= 0)
         fl_user_give(fl_user_invoking(), fd);
     return fd;
 }
 
+/* A workload can write here too, so root follows no link. Returns -1 and sets errno on failure. */
+static int open_parent(const fl_store *store, const char *relative_path, bool creates)
+{
+    g_auto(GStrv) names = g_strsplit(relative_path, "/", -1);
+    int fd = fcntl(store->lock_fd, F_DUPFD_CLOEXEC, 0);
+
+    for (char **name = names; fd >= 0 && name[1]; name++) {
+        fl_auto_close int parent = fd;
+        bool is_new = creates && mkdirat(parent, *name, 0777) == 0;
+        fd = openat(parent, *name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        if (is_new && fd >= 0)
+            fl_user_give(fl_user_invoking(), fd);
+    }
+    return fd;
+}
+
+static const char *last_name(const char *path)
+{
+    return strrchr(path, '/') + 1;
+}
+
 int fl_store_create_file(const fl_store *store, const char *relative_path, GError **error)
 {
-    g_autofree char *path = g_build_filename(store->folder, relative_path, NULL);
-    g_autofree char *parent = g_path_get_dirname(path);
-    int fd = create_owned(path);
+    fl_auto_close int parent = open_parent(store, relative_path, true);
+    int fd = parent < 0 ? -1 : create_owned(parent, last_name(relative_path));
 
-    if (fd < 0 && errno == ENOENT && make_folders(parent))
-        fd = create_owned(path);
     if (fd < 0)
-        fl_error_set_errno(error, "cannot create %s", path);
+        fl_error_set_errno(error, "cannot create %s/%s", store->folder, relative_path);
     return fd;
+}
+
+int fl_store_open_file(const fl_store *store, const char *relative_path)
+{
+    fl_auto_close int parent = open_parent(store, relative_path, false);
+
+    return openat(parent, last_name(relative_path), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+}
+
+void fl_store_remove_file(const fl_store *store, const char *relative_path)
+{
+    fl_auto_close int parent = open_parent(store, relative_path, false);
+
+    unlinkat(parent, last_name(relative_path), 0);
 }
 
 bool fl_store_save(fl_store *store, const cJSON *result, GError **error)
 {
     double started = fl_now();
-    g_autofree char *path = g_build_filename(store->folder, "result.json", NULL);
+    const char *temporary = last_name(store->temporary_file);
     g_autofree char *text = cJSON_Print(result);
-    fl_auto_close int fd = create_owned(store->temporary_file);
+    fl_auto_close int fd = create_owned(store->lock_fd, temporary);
 
     if (fd < 0 || !fl_write_all(fd, text, strlen(text)) || !fl_write_all(fd, "\n", 1) ||
-        fdatasync(fd) < 0 || rename(store->temporary_file, path) < 0) {
-        fl_error_set_errno(error, "cannot write %s", path);
-        unlink(store->temporary_file);
+        fdatasync(fd) < 0 ||
+        renameat(store->lock_fd, temporary, store->lock_fd, "result.json") < 0) {
+        fl_error_set_errno(error, "cannot write %s/result.json", store->folder);
+        unlinkat(store->lock_fd, temporary, 0);
         return false;
     }
     store->next_save = started + 100 * (fl_now() - started);

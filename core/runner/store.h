@@ -17,8 +17,13 @@ fl_store *fl_store_create(const char *chosen, const char *label, GError **error)
 void fl_store_free(fl_store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_store, fl_store_free)
 
-/* Creates a file, and its folders, for the invoking user. Returns a descriptor or -1. */
+/* Whether `chosen`, which may be NULL, is new or empty. It makes nothing. */
+bool fl_store_check(const char *chosen, GError **error);
+
+/* These take a path in a subfolder. What they make is the invoking user's; failure is -1. */
 int fl_store_create_file(const fl_store *store, const char *relative_path, GError **error);
+int fl_store_open_file(const fl_store *store, const char *relative_path);
+void fl_store_remove_file(const fl_store *store, const char *relative_path);
 
 /* Replaces result.json atomically. */
 bool fl_store_save(fl_store *store, const cJSON *result, GError **error);

@@ -183,10 +183,12 @@ static void conclude(struct fl_trial_state *trial)
 
     if (trial->failure) {
         g_autofree char *reason = fl_secrets_mask(trial->secrets, trial->failure->message);
-        g_autofree char *lines = workload ? fl_log_last_lines(workload->log_path) : NULL;
+        fl_auto_close int log_fd =
+            workload ? fl_store_open_file(trial->setup.store, workload->log_relative_path) : -1;
+        g_autofree char *lines = fl_log_last_lines(log_fd);
         fl_json_put_text(trial->record, "status", "error");
         fl_json_put_text(trial->record, "reason", reason);
-        if (lines && lines[0])
+        if (lines[0])
             fl_json_put_text(trial->record, "last_lines", lines);
     } else {
         fl_json_put_text(trial->record, "status", trial->is_done ? "ok" : "aborted");

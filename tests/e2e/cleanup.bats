@@ -95,3 +95,26 @@ SCRIPT
     [ ! -e faultlab-scratch ]
     rm state/old.journal
 }
+
+@test "a tree deeper than any path is removed" {
+    script_scenario deep '{}' <<'SCRIPT'
+name=$(printf 'x%.0s' {1..250})
+cd "$(dirname "$FAULTLAB_METRICS")" && mkdir -p "top$(printf "/$name%.0s" {1..300})"
+SCRIPT
+    run_lab 0 deep.json
+    has_no_leftovers
+}
+
+@test "the runner follows no link that a workload puts in the result folder" {
+    mkdir elsewhere
+    echo private >elsewhere/0-output.log
+    script_scenario links '{trials: 2}' <<'SCRIPT'
+mv out/links/baseline out/moved && ln -s "$PWD/elsewhere" out/links/baseline
+exit "$STATUS"
+SCRIPT
+    for status in 0 1; do
+        run_lab 5 links.json --set "container.env.STATUS=$status"
+        [ "$(ls elsewhere)" = 0-output.log ]
+        never_says out/result.json private
+    done
+}

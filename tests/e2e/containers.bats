@@ -71,6 +71,7 @@ SCRIPT
     after=$(cat "$shared/file")
     rm -r "$shared"
     [ "$after" = host ]
+    [ "$(stat -f -c %T /var/tmp)" = overlayfs ] || says stdout "The workload wrote under /tmp"
     result_is 'each("baseline"; "processes", "seen"), (each("baseline"; "cgroup") | unique | length)' \
         '[2, 2], ["host", "host"], 2'
 }
@@ -84,4 +85,19 @@ SCRIPT
     run_lab 0 owner.json
     result_is 'entry.arms[].trials[0].metrics.id' '"65534:65534", "4242:4343"'
     [ "$(find out -printf '%U\n' | sort -u)" = 65534 ]
+}
+
+@test "a limit above the one that faultlab runs under is unsupported" {
+    scenario inner '{container: {memory_limit: "2Gi"}}'
+    script_scenario outer '{container: {memory_limit: "1Gi", cpu_limit: "500m", pids_limit: 100,
+        env: {LAB: "'"$STAGE/faultlab"'", ASAN_OPTIONS: "detect_leaks=0"}}}' <<'SCRIPT'
+for setting in memory_limit=2Gi cpu_limit=1 pids_limit=101; do
+    "$LAB" run inner.json --dry-run --set "container={\"${setting%=*}\": \"${setting#*=}\"}"
+    report "${setting%=*}" $?
+done
+SCRIPT
+    run_lab 0 outer.json
+    result_is 'metrics | .memory_limit, .cpu_limit, .pids_limit' '4, 4, 4'
+    says out/outer/baseline/0-output.log "above the limit of 1 GiB" "above the limit of 0.5" \
+        "above the limit of 100" "runs under a CPU limit of 0.5"
 }

@@ -25,6 +25,7 @@ shares_table() {
         '["fixed", "fixed-limit"]'
     result_is 'entry.arms | .fault.summary.memory_of_limit > .baseline.summary.memory_of_limit' true
     result_is '[entry.arms[].trials[].metrics.exit_code] | unique' '[0]'
+    never_says stdout "wrote under /tmp"
     says stdout "The symptom appeared." "The cause was confirmed." "The cure worked."
 }
 

@@ -218,6 +218,7 @@ SCRIPT
     run_lab 0 twice.json
     cp out/result.json before
     faultlab 2 run twice.json -o out
+    faultlab 2 run twice.json -o out --dry-run
     cmp before out/result.json
     faultlab 0 run twice.json
     faultlab 0 run twice.json

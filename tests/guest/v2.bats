@@ -4,6 +4,12 @@ load ../e2e/helpers
 
 readonly ROOT=/sys/fs/cgroup
 
+setup_file() {
+    [ ! -e /run/busybox ] || return 0
+    echo "These tests change the whole machine; start them through tests/guest/run." >&2
+    return 1
+}
+
 @test "the guest has cgroup v2 and four NUMA nodes" {
     faultlab 0 doctor --json
     json_is stdout '.host | .cgroup, .numa_nodes' '2, 4'
@@ -47,11 +53,12 @@ SCRIPT
 }
 
 # A stand-in for systemd-run. Before 254 it refuses the option; from 258 it expands without it.
-@test "in a shared cgroup under systemd, it starts again in a scope with its arguments whole" {
+@test "in a shared cgroup under systemd, it starts again in a scope with its limits and arguments" {
     echo +cpu +cpuset +memory +pids >"$ROOT/cgroup.subtree_control"
     mkdir -p "$ROOT/session" /run/systemd/system bin
     cat >bin/systemd-run <<'SCRIPT'
 #!/bin/bash
+echo "$@" >systemd-run.arguments
 expands=$((SYSTEMD_VERSION >= 258))
 while (($#)); do
     case $1 in
@@ -66,6 +73,9 @@ shift
 mkdir "$scope" && echo 0 >"$scope/cgroup.procs" && exec "$@"
 SCRIPT
     chmod +x bin/systemd-run
+    echo 1G >"$ROOT/session/memory.high"
+    echo 1-2 >"$ROOT/session/cpuset.cpus"
+    echo 150000 >"$ROOT/session/cpu.max"
     script_scenario place '{}' <<'SCRIPT'
 report cgroup "$(cat /proc/self/cgroup)"
 SCRIPT
@@ -76,6 +86,36 @@ SCRIPT
         result_is '(metrics.cgroup | startswith("0::/faultlab-scope-")), entry.scenario.title' \
             "true, \"\${KEPT}\""
     done
+    says systemd-run.arguments MemoryHigh=1073741824 AllowedCPUs=1-2 CPUQuota=150.0%
     rmdir "$ROOT/session" /run/systemd/system
     await rmdir "$ROOT"/faultlab-scope-*
+}
+
+@test "a controller is disabled again, unless a sibling now uses it or the host has rebooted" {
+    echo +cpu +memory +pids >"$ROOT/cgroup.subtree_control"
+    mkdir -p "$ROOT/given/sibling"
+    start_endless_run --cgroup-parent "$ROOT/given"
+    echo 50 >"$ROOT/given/sibling/pids.max"
+    kill "$PID"
+    expect_exit 6
+    [ "$(cat "$ROOT/given/cgroup.subtree_control" "$ROOT/given/sibling/pids.max")" = $'pids\n50' ]
+
+    echo +cpu >"$ROOT/given/cgroup.subtree_control"
+    jq -cn --arg path "$ROOT/given" '{faultlab_journal: 1, boot: "earlier"},
+        {made: "controller", path: $path, detail: "cpu"}' >state/old.journal
+    faultlab 0 clean
+    says "$ROOT/given/cgroup.subtree_control" cpu
+    rmdir "$ROOT/given/sibling" "$ROOT/given"
+}
+
+@test "the default journal folder goes only if faultlab made it" {
+    scenario plain '{}'
+    launch_through env -u FAULTLAB_STATE_DIR
+    rm -rf /var/lib/faultlab
+    run_lab 0 plain.json
+    [ ! -e /var/lib/faultlab ]
+    result_is metrics.io_write_bytes 0
+    mkdir /var/lib/faultlab
+    run_lab 0 plain.json
+    rmdir /var/lib/faultlab
 }
