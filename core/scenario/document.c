@@ -50,7 +50,7 @@ static bool assign_places(fl_document *document, cJSON *node, struct place place
 
     place.position = *(*next_position)++;
     /* A double would turn the version 1.10 into 1.1, and round a long id. */
-    if (cJSON_IsNumber(node))
+    if (place.position.word && cJSON_IsNumber(node))
         node->valuestring = strndup(place.position.word, place.position.word_length);
     place.key = node->string ? g_string_chunk_insert(document->strings, node->string) : NULL;
     struct place *kept = g_memdup2(&place, sizeof place);

@@ -142,10 +142,10 @@ SCRIPT
 }
 
 @test "a secret stays out when it is quoted, split or made a name" {
-    export TOKEN=$'first"SECRET\nsecondSECRET' WORD=wordSECRET
-    script_scenario echoed "{jvm_args: [\"-Dp=\${env:TOKEN}\"]}" <<'SCRIPT'
+    export TWO_LINES=$'first"SECRET\nsecondSECRET' WORD=wordSECRET
+    script_scenario echoed "{jvm_args: [\"-Dp=\${env:TWO_LINES}\"]}" <<'SCRIPT'
 echo "$JAVA_TOOL_OPTIONS"
-report '${env:TOKEN}'
+report '${env:TWO_LINES}'
 SCRIPT
     scenario named '{}' "report \${env:WORD} 1"
     run_lab 5 echoed.json named.json
