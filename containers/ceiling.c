@@ -9,8 +9,7 @@ static const double UNLIMITED = 0x1p62;
 
 double fl_ceiling_read(const char *folder, const char *file)
 {
-    g_autofree char *path = g_build_filename(folder, file, NULL);
-    g_autofree char *text = fl_read_kernel_file(path);
+    g_autofree char *text = fl_read_kernel_file(folder, file);
     char *rest;
 
     if (!text || !g_ascii_isdigit(text[0]))

@@ -37,18 +37,15 @@ static bool is_first_with_folder(const fl_cgroup *cgroup, int controller)
 
 char *fl_cgroup_read(const fl_cgroup *cgroup, enum fl_controller controller, const char *file)
 {
-    if (!cgroup->folders[controller])
-        return NULL;
-    g_autofree char *path = g_build_filename(cgroup->folders[controller], file, NULL);
-    return fl_read_kernel_file(path);
+    const char *folder = cgroup->folders[controller];
+
+    return folder ? fl_read_kernel_file(folder, file) : NULL;
 }
 
 bool fl_cgroup_write(const fl_cgroup *cgroup, enum fl_controller controller, const char *file,
                      const char *value)
 {
-    g_autofree char *path = g_build_filename(cgroup->folders[controller], file, NULL);
-
-    return fl_write_kernel_file(path, value);
+    return fl_write_kernel_file(cgroup->folders[controller], file, value);
 }
 
 /* A new v1 cpuset is empty, and refuses processes until it has both CPUs and memory nodes. */

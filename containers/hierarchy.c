@@ -11,7 +11,7 @@
 /* `controller` is NULL for the v2 tree. */
 static char *own_path(const char *controller)
 {
-    g_autofree char *text = fl_read_kernel_file("/proc/self/cgroup");
+    g_autofree char *text = fl_read_kernel_file("/proc/self", "cgroup");
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
 
     for (char **line = lines; *line; line++) {
@@ -180,13 +180,12 @@ static bool step_aside(const fl_cgroup *parent, const char *name, fl_journal *jo
                        pid_t janitor, GError **error)
 {
     g_autofree char *leaf = g_strdup_printf("%s/%s-runner", parent->folders[FL_CPUACCT], name);
-    g_autofree char *members = g_build_filename(leaf, "cgroup.procs", NULL);
     g_autofree char *janitor_text = g_strdup_printf("%d", janitor);
 
     if (!fl_journal_record(journal, FL_CHANGE_LEAF, leaf, NULL, error))
         return false;
-    return (mkdir(leaf, 0755) == 0 && fl_write_kernel_file(members, "0") &&
-            fl_write_kernel_file(members, janitor_text)) ||
+    return (mkdir(leaf, 0755) == 0 && fl_write_kernel_file(leaf, "cgroup.procs", "0") &&
+            fl_write_kernel_file(leaf, "cgroup.procs", janitor_text)) ||
            fl_fail_errno(error, "cannot move into the cgroup %s", leaf);
 }
 

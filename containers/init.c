@@ -59,7 +59,7 @@ static bool execute(const struct fl_launch *launch, GError **error)
     sigprocmask(SIG_SETMASK, &none, NULL);
     setsid();
     /* If the host itself runs out of memory, the experiment should be the first to go. */
-    fl_write_kernel_file("/proc/self/oom_score_adj", "1000");
+    fl_write_kernel_file("/proc/self", "oom_score_adj", "1000");
     if (launch->node && launch->node->fakes_affinity) {
         listener_fd = fl_node_install_filter(error);
         if (listener_fd < 0)

@@ -118,7 +118,7 @@ static bool open_locked(fl_journal *journal, const char *folder)
 
 static char *current_boot(void)
 {
-    return fl_read_kernel_file("/proc/sys/kernel/random/boot_id");
+    return fl_read_kernel_file("/proc/sys/kernel/random", "boot_id");
 }
 
 fl_journal *fl_journal_create(const char *run_name, GError **error)

@@ -52,8 +52,7 @@ static GPtrArray *unit_folders(const fl_cgroup *own, char **ret_slice)
 static char *innermost(const GPtrArray *folders, const char *file)
 {
     for (guint i = folders->len; i > 0; i--) {
-        g_autofree char *path = g_build_filename(folders->pdata[i - 1], file, NULL);
-        g_autofree char *text = fl_read_kernel_file(path);
+        g_autofree char *text = fl_read_kernel_file(folders->pdata[i - 1], file);
         if (text && text[0])
             return g_steal_pointer(&text);
     }

@@ -20,17 +20,14 @@ enum {
 
 static GStrv read_members(const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, "cgroup.procs", NULL);
-    g_autofree char *text = fl_read_kernel_file(path);
+    g_autofree char *text = fl_read_kernel_file(folder, "cgroup.procs");
 
     return g_strsplit(text ? text : "", "\n", -1);
 }
 
 static void kill_members(const char *folder)
 {
-    g_autofree char *kill_file = g_build_filename(folder, "cgroup.kill", NULL);
-
-    if (fl_write_kernel_file(kill_file, "1"))
+    if (fl_write_kernel_file(folder, "cgroup.kill", "1"))
         return;
 
     /* A PID that is still listed after its pidfd was opened has not been reused in between. */
@@ -64,11 +61,10 @@ static void empty_by_killing(const char *folder)
 
 static void empty_into_parent(const char *folder)
 {
-    g_autofree char *destination = g_build_filename(folder, "..", "cgroup.procs", NULL);
     g_auto(GStrv) members = read_members(folder);
 
     for (char **member = members; *member; member++)
-        fl_write_kernel_file(destination, *member);
+        fl_write_kernel_file(folder, "../cgroup.procs", *member);
 }
 
 static bool remove_cgroup(const char *folder, void (*empty)(const char *folder), GError **error)
@@ -107,9 +103,9 @@ static bool has_setting(const char *folder, const char *controller)
     g_autofree char *prefix = g_strconcat(controller, ".", NULL);
 
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
-        g_autofree char *path = g_build_filename(folder, settings[i][0], NULL);
-        g_autofree char *text =
-            g_str_has_prefix(settings[i][0], prefix) ? fl_read_kernel_file(path) : NULL;
+        if (!g_str_has_prefix(settings[i][0], prefix))
+            continue;
+        g_autofree char *text = fl_read_kernel_file(folder, settings[i][0]);
         g_autofree char *line = g_strconcat(text ? text : settings[i][1], "\n", NULL);
         if (!g_str_has_prefix(line, settings[i][1]))
             return true;
@@ -119,7 +115,6 @@ static bool has_setting(const char *folder, const char *controller)
 
 bool fl_undo_controller(const char *folder, const char *controller, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, "cgroup.subtree_control", NULL);
     g_autofree char *command = g_strconcat("-", controller, NULL);
     g_autoptr(GPtrArray) children = fl_list_folder(folder, "");
 
@@ -127,7 +122,8 @@ bool fl_undo_controller(const char *folder, const char *controller, GError **err
     for (guint i = 0; i < children->len; i++)
         if (has_setting(children->pdata[i], controller))
             return true;
-    return fl_write_kernel_file(path, command) || errno == ENOENT || errno == EBUSY ||
+    return fl_write_kernel_file(folder, "cgroup.subtree_control", command) || errno == ENOENT ||
+           errno == EBUSY ||
            fl_fail_errno(error, "cannot disable the %s controller in %s", controller, folder);
 }
 

@@ -54,9 +54,9 @@ char *fl_cpulist_format(const cpu_set_t *set)
     return g_string_free(text, false);
 }
 
-int fl_cpulist_count_in(const char *path)
+int fl_cpulist_count_in(const char *folder, const char *name)
 {
-    g_autofree char *text = fl_read_kernel_file(path);
+    g_autofree char *text = fl_read_kernel_file(folder, name);
     cpu_set_t set;
 
     return text && fl_cpulist_parse(text, &set, NULL) ? CPU_COUNT(&set) : 0;

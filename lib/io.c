@@ -62,16 +62,18 @@ bool fl_write_all(int fd, const void *data, size_t size)
     return true;
 }
 
-char *fl_read_kernel_file(const char *path)
+char *fl_read_kernel_file(const char *folder, const char *name)
 {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     fl_auto_close int fd = open(path, O_RDONLY | O_CLOEXEC);
     GString *text = fd < 0 ? NULL : fl_read_all(fd, path, 64 * FL_MIB, NULL);
 
     return text ? g_strstrip(g_string_free(text, false)) : NULL;
 }
 
-bool fl_write_kernel_file(const char *path, const char *text)
+bool fl_write_kernel_file(const char *folder, const char *name, const char *text)
 {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     fl_auto_close int fd = open(path, O_WRONLY | O_CLOEXEC);
 
     return fd >= 0 && fl_write_all(fd, text, strlen(text));

@@ -23,10 +23,10 @@ int fl_open_regular(const char *path, GError **error);
 bool fl_write_all(int fd, const void *data, size_t size);
 
 /* The trimmed text of a small file under /proc or /sys, or NULL. */
-char *fl_read_kernel_file(const char *path);
+char *fl_read_kernel_file(const char *folder, const char *name);
 
 /* Sets errno on failure. */
-bool fl_write_kernel_file(const char *path, const char *text);
+bool fl_write_kernel_file(const char *folder, const char *name, const char *text);
 
 /* The paths in a folder that end in `suffix`, sorted, without hidden ones. Empty if unreadable. */
 GPtrArray *fl_list_folder(const char *folder, const char *suffix);

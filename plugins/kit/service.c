@@ -103,8 +103,8 @@ static bool warm_up(const struct life *life, GError **error)
 static double sample_threads(const struct life *life)
 {
     static const char label[] = "\nThreads:";
-    g_autofree char *path = g_strdup_printf("/proc/%d/status", life->server->pid);
-    g_autofree char *status = fl_read_kernel_file(path);
+    g_autofree char *folder = g_strdup_printf("/proc/%d", life->server->pid);
+    g_autofree char *status = fl_read_kernel_file(folder, "status");
     const char *line = status ? strstr(status, label) : NULL;
 
     if (!line)
