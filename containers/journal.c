@@ -255,8 +255,9 @@ static void undo_locked(int fd, const char *path, struct fl_cleanup *cleanup)
         g_ptr_array_add(cleanup->leftovers, g_strdup(error->message));
         return;
     }
+    bool is_this_boot = lines[0] && is_from_this_boot(lines[0]);
     for (guint number = g_strv_length(lines); number > 1; number--) {
-        if (!undo_entry(lines[number - 1], is_from_this_boot(lines[0]), &error))
+        if (!undo_entry(lines[number - 1], is_this_boot, &error))
             g_ptr_array_add(cleanup->leftovers,
                             g_strdup_printf("%s:%u: %s", path, number, error->message));
         g_clear_error(&error);

@@ -90,15 +90,18 @@ static void add_placement(GStrvBuilder *argv, const fl_cgroup *own)
         {"cpuset.mems", "cpuset.mems.effective", "AllowedMemoryNodes"}};
     g_autofree char *slice = NULL;
     g_autoptr(GPtrArray) folders = unit_folders(own, &slice);
+    double cpus = tightest(folders, "cpu.max");
 
     add_option(argv, "--slice=%s", slice);
     if (isinf(tightest(folders, "pids.max")))
         add_option(argv, "--property=TasksMax=infinity");
-    if (isfinite(tightest(folders, "cpu.max")))
-        add_option(argv, "--property=CPUQuota=%.1f%%", tightest(folders, "cpu.max") * 100);
-    for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++)
-        if (isfinite(tightest(folders, amounts[i][0])))
-            add_option(argv, "--property=%s=%.0f", amounts[i][1], tightest(folders, amounts[i][0]));
+    if (isfinite(cpus))
+        add_option(argv, "--property=CPUQuota=%.1f%%", cpus * 100);
+    for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++) {
+        double amount = tightest(folders, amounts[i][0]);
+        if (isfinite(amount))
+            add_option(argv, "--property=%s=%.0f", amounts[i][1], amount);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) {
         g_autofree char *wished = innermost(folders, sets[i][0]);
         g_autofree char *granted = wished ? innermost(folders, sets[i][1]) : NULL;

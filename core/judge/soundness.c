@@ -1,5 +1,6 @@
 #include "core/judge/soundness.h"
 
+#include "core/scenario/expectations.h"
 #include "core/scenario/metrics.h"
 #include "lib/text.h"
 #include "lib/units.h"
@@ -160,9 +161,7 @@ bool fl_soundness_check(const fl_plan *plan, const fl_arm *arm, const cJSON *met
     for (guint i = 0; i < expectations->len; i++) {
         const struct fl_expectation *expectation =
             &g_array_index(expectations, struct fl_expectation, i);
-        bool is_concerned =
-            fl_streq(expectation->arm, arm->name) || fl_streq(expectation->versus, arm->name);
-        if (is_concerned && fl_plan_can_judge(plan, expectation) &&
+        if (fl_expectation_concerns(expectation, arm) && fl_plan_can_judge(plan, expectation) &&
             !check_judged(expectation, metrics, error))
             return false;
     }

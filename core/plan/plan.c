@@ -1,6 +1,7 @@
 #include "core/plan/plan.h"
 
 #include "core/plan/jdk_choice.h"
+#include "core/scenario/expectations.h"
 #include "lib/cpulist.h"
 #include "lib/text.h"
 #include "lib/units.h"
@@ -116,12 +117,9 @@ static bool check_arm(struct fl_planned_arm *arm, fl_machine *machine, GError **
 
 bool fl_plan_can_judge(const fl_plan *plan, const struct fl_expectation *expectation)
 {
-    for (int i = 0; i < plan->arm_count; i++) {
-        const char *name = plan->arms[i].arm->name;
-        if (plan->arms[i].obstacle &&
-            (fl_streq(name, expectation->arm) || fl_streq(name, expectation->versus)))
+    for (int i = 0; i < plan->arm_count; i++)
+        if (plan->arms[i].obstacle && fl_expectation_concerns(expectation, plan->arms[i].arm))
             return false;
-    }
     return true;
 }
 

@@ -163,14 +163,18 @@ static bool read_arms(const fl_scenario *scenario, struct fl_expectation *expect
            (!versus || fl_arms_check_reference(scenario, versus, error));
 }
 
+bool fl_expectation_concerns(const struct fl_expectation *expectation, const fl_arm *arm)
+{
+    return fl_streq(arm->name, expectation->arm) || fl_streq(arm->name, expectation->versus);
+}
+
 static bool check_measurable(const fl_scenario *scenario, const struct fl_expectation *expectation,
                              GError **error)
 {
     for (guint i = 0; i < scenario->arms->len; i++) {
         const fl_arm *arm = scenario->arms->pdata[i];
-        bool is_concerned =
-            fl_streq(arm->name, expectation->arm) || fl_streq(arm->name, expectation->versus);
-        if (is_concerned && fl_streq(expectation->metric, "memory_of_limit") &&
+        if (fl_expectation_concerns(expectation, arm) &&
+            fl_streq(expectation->metric, "memory_of_limit") &&
             !fl_json_get(fl_json_get(arm->settings, "container"), "memory_limit"))
             return fl_fail_at(scenario->document, given(expectation->source, "metric"), error,
                               "arm \"%s\" has no limit to measure against; set "

@@ -4,3 +4,6 @@
 
 /* Fills in scenario->expectations, with bounds in their metric's own unit. */
 bool fl_expectations_read(fl_scenario *scenario, GError **error);
+
+/* Whether judging it takes the arm's trials, on either side of a ratio. */
+bool fl_expectation_concerns(const struct fl_expectation *expectation, const fl_arm *arm);
