@@ -50,9 +50,9 @@ static const struct command {
 
 static const unsigned COMMON_OPTIONS = FL_CLI_JSON | FL_CLI_HELP;
 
-static void print_overview(FILE *stream)
+static GString *overview(void)
 {
-    g_autoptr(GString) out = g_string_new("Usage: faultlab COMMAND [OPTION...]\n\n");
+    GString *out = g_string_new("Usage: faultlab COMMAND [OPTION...]\n\n");
 
     fl_layout_paragraph(out, "",
                         "Recreate a production failure, show its cause and test its cure.");
@@ -61,7 +61,14 @@ static void print_overview(FILE *stream)
         fl_layout_definition(out, 9, commands[i].name, commands[i].summary);
     g_string_append(out,
                     "\nStart with `sudo faultlab run cpu-shares`. Each command takes --help.\n");
-    fputs(out->str, stream);
+    return out;
+}
+
+static int print_and_finish(GString *text)
+{
+    fl_cli_print(text);
+    g_string_free(text, true);
+    return fl_cli_finish(EXIT_SUCCESS);
 }
 
 static int print_help(const struct command *command)
@@ -128,18 +135,15 @@ int main(int argc, char **argv)
 
     settle_inheritance();
     if (argc < 2) {
-        print_overview(stderr);
+        g_autoptr(GString) usage = overview();
+        fputs(usage->str, stderr);
         return FL_EXIT_USAGE;
     }
-    if (fl_streq(argv[1], "--version")) {
-        puts("faultlab " FL_VERSION);
-        return EXIT_SUCCESS;
-    }
+    if (fl_streq(argv[1], "--version"))
+        return print_and_finish(g_string_new("faultlab " FL_VERSION "\n"));
     bool asks_for_help = g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, argv[1]);
-    if (asks_for_help && argc == 2) {
-        print_overview(stdout);
-        return EXIT_SUCCESS;
-    }
+    if (asks_for_help && argc == 2)
+        return print_and_finish(overview());
     const struct command *command = find_command(argv[asks_for_help ? 2 : 1]);
     if (!command)
         return FL_EXIT_USAGE;

@@ -142,6 +142,8 @@ jsonschema.validate(json.load(open(sys.argv[1])), json.load(open("schema.json"))
 
 @test "output that cannot be written is a failure" {
     launch_through sh -c 'exec "$@" >/dev/full' sh
-    faultlab 5 schema
-    says stderr "cannot write to standard output"
+    for word in schema --version --help; do
+        faultlab 5 "$word"
+        says stderr "cannot write to standard output"
+    done
 }
