@@ -19,6 +19,7 @@ static const struct {
     [FL_OPTION_CHOICE] = {"choice", sizeof(char *)},
     [FL_OPTION_PATH] = {"path", sizeof(char *)},
     [FL_OPTION_STRINGS] = {"strings", sizeof(char **)},
+    [FL_OPTION_STATUSES] = {"statuses", sizeof(char *)},
 };
 
 static const char *const need_kinds[] = {

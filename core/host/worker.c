@@ -30,6 +30,7 @@ static void store_option(const struct fl_option *option, const cJSON *value, voi
     case FL_OPTION_STRING:
     case FL_OPTION_CHOICE:
     case FL_OPTION_PATH:
+    case FL_OPTION_STATUSES:
         *(const char **)member = value->valuestring;
         break;
     case FL_OPTION_STRINGS:

@@ -13,6 +13,7 @@ enum fl_field_type {
     FL_FIELD_CHOICE,
     FL_FIELD_PATH,
     FL_FIELD_STRINGS,
+    FL_FIELD_STATUSES,
     FL_FIELD_CPU,
     FL_FIELD_CPUSET,
     FL_FIELD_NAME,

@@ -2,6 +2,7 @@
 
 #include "lib/cpulist.h"
 #include "lib/jvm/finder.h"
+#include "lib/statuses.h"
 #include "lib/text.h"
 #include "lib/units.h"
 
@@ -203,16 +204,32 @@ static bool read_jdk(const struct reading *reading, GError **error)
     return read_path(reading, error);
 }
 
-static bool read_jdk_range(const struct reading *reading, GError **error)
+/* One value, or a list of them, as one text. */
+static char *take_joined(const struct reading *reading, const char *joint)
 {
-    g_autoptr(GString) range = g_string_new(reading->text);
+    GString *joined = g_string_new(reading->text);
 
     FL_JSON_EACH (item, cJSON_IsArray(reading->value) ? reading->value : NULL) {
         g_autofree char *text = fl_json_to_text(item);
-        g_string_append_printf(range, "%s%s", range->len ? " || " : "", text);
+        g_string_append_printf(joined, "%s%s", joined->len ? joint : "", text);
     }
     g_clear_pointer(&reading->value->child, cJSON_Delete);
-    return fl_jdk_range_check(range->str, error) && store_text(reading, range->str);
+    return g_string_free(joined, false);
+}
+
+static bool read_jdk_range(const struct reading *reading, GError **error)
+{
+    g_autofree char *range = take_joined(reading, " || ");
+
+    return fl_jdk_range_check(range, error) && store_text(reading, range);
+}
+
+static bool read_statuses(const struct reading *reading, GError **error)
+{
+    g_autofree char *list = take_joined(reading, ",");
+    struct fl_statuses statuses;
+
+    return fl_statuses_parse(list, &statuses, error) && store_text(reading, list);
 }
 
 static bool read_cgroup(const struct reading *reading, GError **error)
@@ -234,6 +251,7 @@ static bool read_bound(G_GNUC_UNUSED const struct reading *reading, G_GNUC_UNUSE
 #define SCALAR_SCHEMA "{\"type\":[\"string\",\"number\"]}"
 #define STRING_SCHEMA "{\"type\":[\"string\"]}"
 #define STRINGS_SCHEMA "{\"type\":[\"array\"],\"items\":{\"type\":\"string\"}}"
+#define SCALARS_SCHEMA "{\"type\":[\"string\",\"number\",\"array\"]}"
 #define OBJECT_SCHEMA "{\"type\":[\"object\"]}"
 
 static const struct {
@@ -251,6 +269,7 @@ static const struct {
     [FL_FIELD_CHOICE] = {"choice", read_choice, true, STRING_SCHEMA},
     [FL_FIELD_PATH] = {"path", read_path, true, STRING_SCHEMA},
     [FL_FIELD_STRINGS] = {"strings", read_strings, false, STRINGS_SCHEMA},
+    [FL_FIELD_STATUSES] = {"statuses", read_statuses, false, SCALARS_SCHEMA},
     [FL_FIELD_CPU] = {"cpu", read_cpu, true, SCALAR_SCHEMA},
     [FL_FIELD_CPUSET] = {"cpuset", read_cpuset, true, STRING_SCHEMA},
     [FL_FIELD_NAME] = {"name", read_name, true,
@@ -260,8 +279,7 @@ static const struct {
                       "{\"type\":[\"object\"],\"additionalProperties\":"
                       "{\"type\":[\"string\",\"number\",\"boolean\",\"null\"]}}"},
     [FL_FIELD_JDK] = {"jdk", read_jdk, true, SCALAR_SCHEMA},
-    [FL_FIELD_JDK_RANGE] = {"jdk range", read_jdk_range, false,
-                            "{\"type\":[\"string\",\"number\",\"array\"]}"},
+    [FL_FIELD_JDK_RANGE] = {"jdk range", read_jdk_range, false, SCALARS_SCHEMA},
     [FL_FIELD_JVM_ARGS] = {"options", read_jvm_args, false, STRINGS_SCHEMA},
     [FL_FIELD_CGROUP] = {"v1 or v2", read_cgroup, true, SCALAR_SCHEMA},
     [FL_FIELD_BOUND] = {"bound", read_bound, true, SCALAR_SCHEMA},

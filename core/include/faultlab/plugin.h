@@ -32,6 +32,7 @@ enum fl_option_type {
     FL_OPTION_CHOICE,   /* const char *, one of `choices` */
     FL_OPTION_PATH,     /* const char *, made absolute */
     FL_OPTION_STRINGS,  /* const char *const *, ended by NULL */
+    FL_OPTION_STATUSES, /* const char *, HTTP statuses such as "2xx,404" */
 };
 
 enum fl_option_flags {
