@@ -119,6 +119,14 @@ bool fl_counters_read(const fl_cgroup *cgroup, cJSON *metrics, GError **error)
     return true;
 }
 
+double fl_counters_now(const fl_cgroup *cgroup, const char *metric)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
+        if (g_str_equal(counters[i].metric, metric))
+            return read_counter(cgroup, &counters[i]);
+    return NAN;
+}
+
 double fl_counters_anon_bytes(const fl_cgroup *cgroup)
 {
     return read_counter(cgroup, &anon_memory);

@@ -6,5 +6,8 @@
 /* Adds a member for each counter that this kernel keeps. Fails if one that all keep is missing. */
 bool fl_counters_read(const fl_cgroup *cgroup, cJSON *metrics, GError **error);
 
+/* One of those metrics, right now. NaN if it cannot be read. */
+double fl_counters_now(const fl_cgroup *cgroup, const char *metric);
+
 /* Memory in use without page cache, right now. NaN if it cannot be read. */
 double fl_counters_anon_bytes(const fl_cgroup *cgroup);

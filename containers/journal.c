@@ -1,5 +1,6 @@
 #include "containers/journal.h"
 
+#include "containers/loop_device.h"
 #include "containers/undo.h"
 #include "lib/io.h"
 #include "lib/json.h"
@@ -27,10 +28,9 @@ enum lock {
 };
 
 static const char *const change_names[] = {
-    [FL_CHANGE_PATH] = "path",
-    [FL_CHANGE_CGROUP] = "cgroup",
-    [FL_CHANGE_LEAF] = "leaf",
-    [FL_CHANGE_CONTROLLER] = "controller",
+    [FL_CHANGE_PATH] = "path", [FL_CHANGE_CGROUP] = "cgroup",
+    [FL_CHANGE_LEAF] = "leaf", [FL_CHANGE_CONTROLLER] = "controller",
+    [FL_CHANGE_LOOP] = "loop",
 };
 
 struct fl_journal {
@@ -184,9 +184,11 @@ static bool undo_entry(const char *line, bool is_this_boot, GError **error)
     const char *path = fl_json_string(entry, "path");
     const char *detail = fl_json_string(entry, "detail");
 
-    /* A reboot undid it, so if it is enabled now, that was someone else. */
+    /* A reboot undid it, so if it is there now, that was someone else. */
     if (path && detail && fl_streq(made, change_names[FL_CHANGE_CONTROLLER]))
         return !is_this_boot || fl_undo_controller(path, detail, error);
+    if (path && detail && fl_streq(made, change_names[FL_CHANGE_LOOP]))
+        return !is_this_boot || fl_loop_device_remove(path, detail, error);
     if (path && !is_our_path(path))
         return fl_fail(error, "%s is not named as faultlab names things, so it stays", path);
     if (path && fl_streq(made, change_names[FL_CHANGE_PATH]))

@@ -13,6 +13,7 @@ enum fl_change {
     FL_CHANGE_CGROUP,     /* A cgroup, with its processes and children. */
     FL_CHANGE_LEAF,       /* A v2 cgroup that the runner moved into. */
     FL_CHANGE_CONTROLLER, /* The v2 controller in `detail`, enabled in a cgroup that is not ours. */
+    FL_CHANGE_LOOP,       /* A loop device, whose backing file is named `detail`. */
 };
 
 /* FAULTLAB_STATE_DIR, or the default. */
@@ -26,7 +27,7 @@ fl_journal *fl_journal_create(const char *run_name, GError **error);
 
 const char *fl_journal_path(const fl_journal *journal);
 
-/* But for a controller's, the path's last part must start with "faultlab" or ".faultlab". */
+/* Without a `detail`, the path's last part must start with "faultlab" or ".faultlab". */
 bool fl_journal_record(fl_journal *journal, enum fl_change change, const char *path,
                        const char *detail, GError **error);
 

@@ -41,12 +41,20 @@ static void clear_setting(void *setting)
     g_free(((struct fl_setting *)setting)->value);
 }
 
+GArray *fl_settings_new(void)
+{
+    GArray *settings = g_array_new(false, false, sizeof(struct fl_setting));
+
+    g_array_set_clear_func(settings, clear_setting);
+    return settings;
+}
+
 static char *decimal(int64_t number)
 {
     return g_strdup_printf("%" PRId64, number);
 }
 
-static void add(GArray *settings, struct fl_setting setting)
+void fl_settings_add(GArray *settings, struct fl_setting setting)
 {
     g_array_append_val(settings, setting);
 }
@@ -61,14 +69,16 @@ static void add_cpu(GArray *settings, const struct fl_limits *limits, bool is_v2
         char *weight = decimal(fl_cpu_weight(shares, limits->weight_formula));
         g_autofree char *ceiling = limits->cpu_limit_milli ? decimal(quota) : g_strdup("max");
         char *bandwidth = g_strdup_printf("%s %" PRId64, ceiling, period);
-        add(settings, (struct fl_setting){FL_CPU, "cpu.weight", weight, false});
-        add(settings, (struct fl_setting){FL_CPU, "cpu.max", bandwidth, false});
+        fl_settings_add(settings, (struct fl_setting){FL_CPU, "cpu.weight", weight, false});
+        fl_settings_add(settings, (struct fl_setting){FL_CPU, "cpu.max", bandwidth, false});
         return;
     }
-    add(settings, (struct fl_setting){FL_CPU, "cpu.shares", decimal(shares), false});
-    add(settings, (struct fl_setting){FL_CPU, "cpu.cfs_period_us", decimal(period), false});
+    fl_settings_add(settings, (struct fl_setting){FL_CPU, "cpu.shares", decimal(shares), false});
+    fl_settings_add(settings,
+                    (struct fl_setting){FL_CPU, "cpu.cfs_period_us", decimal(period), false});
     if (limits->cpu_limit_milli)
-        add(settings, (struct fl_setting){FL_CPU, "cpu.cfs_quota_us", decimal(quota), false});
+        fl_settings_add(settings,
+                        (struct fl_setting){FL_CPU, "cpu.cfs_quota_us", decimal(quota), false});
 }
 
 static bool host_has_swap(void)
@@ -86,32 +96,37 @@ static void add_memory(GArray *settings, const struct fl_limits *limits, bool is
 
     if (is_v2) {
         if (bytes)
-            add(settings, (struct fl_setting){FL_MEMORY, "memory.max", decimal(bytes), false});
-        add(settings, (struct fl_setting){FL_MEMORY, "memory.swap.max", decimal(0), !has_swap});
-        add(settings, (struct fl_setting){FL_MEMORY, "memory.oom.group", decimal(1), false});
+            fl_settings_add(settings,
+                            (struct fl_setting){FL_MEMORY, "memory.max", decimal(bytes), false});
+        fl_settings_add(settings,
+                        (struct fl_setting){FL_MEMORY, "memory.swap.max", decimal(0), !has_swap});
+        fl_settings_add(settings,
+                        (struct fl_setting){FL_MEMORY, "memory.oom.group", decimal(1), false});
         return;
     }
     if (bytes) {
-        add(settings,
-            (struct fl_setting){FL_MEMORY, "memory.limit_in_bytes", decimal(bytes), false});
-        add(settings,
-            (struct fl_setting){FL_MEMORY, "memory.memsw.limit_in_bytes", decimal(bytes), true});
+        fl_settings_add(settings, (struct fl_setting){FL_MEMORY, "memory.limit_in_bytes",
+                                                      decimal(bytes), false});
+        fl_settings_add(settings, (struct fl_setting){FL_MEMORY, "memory.memsw.limit_in_bytes",
+                                                      decimal(bytes), true});
     }
     if (has_swap)
-        add(settings, (struct fl_setting){FL_MEMORY, "memory.swappiness", decimal(0), false});
+        fl_settings_add(settings,
+                        (struct fl_setting){FL_MEMORY, "memory.swappiness", decimal(0), false});
 }
 
 GArray *fl_limits_settings(const struct fl_limits *limits, int cgroup_version)
 {
-    GArray *settings = g_array_new(false, false, sizeof(struct fl_setting));
+    GArray *settings = fl_settings_new();
 
-    g_array_set_clear_func(settings, clear_setting);
     add_cpu(settings, limits, cgroup_version == 2);
     add_memory(settings, limits, cgroup_version == 2);
     if (limits->cpus)
-        add(settings, (struct fl_setting){FL_CPUSET, "cpuset.cpus", g_strdup(limits->cpus), false});
+        fl_settings_add(
+            settings, (struct fl_setting){FL_CPUSET, "cpuset.cpus", g_strdup(limits->cpus), false});
     if (limits->pids)
-        add(settings, (struct fl_setting){FL_PIDS, "pids.max", decimal(limits->pids), false});
+        fl_settings_add(settings,
+                        (struct fl_setting){FL_PIDS, "pids.max", decimal(limits->pids), false});
     return settings;
 }
 

@@ -28,10 +28,14 @@ struct fl_setting {
     bool is_optional; /* Some kernels lack the file. */
 };
 
+/* An array of struct fl_setting, which owns their values. */
+GArray *fl_settings_new(void);
+void fl_settings_add(GArray *settings, struct fl_setting setting);
+
 int64_t fl_cpu_shares(int64_t millicores);
 int64_t fl_cpu_weight(int64_t shares, enum fl_weight_formula formula);
 
-/* An array of struct fl_setting, in the order that they must be written. */
+/* The settings, in the order that they must be written. */
 GArray *fl_limits_settings(const struct fl_limits *limits, int cgroup_version);
 
 /* The controllers that a container with these limits cannot do without. */

@@ -4,14 +4,27 @@
 
 #include <fcntl.h>
 #include <libmount.h>
+#include <sched.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+static bool cut_propagation(GError **error)
+{
+    return mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0 ||
+           fl_fail_errno(error, "cannot make mounts private");
+}
+
+bool fl_mounts_leave_host(GError **error)
+{
+    return unshare(CLONE_NEWNS) == 0 ? cut_propagation(error)
+                                     : fl_fail_errno(error, "cannot create a mount namespace");
+}
+
 bool fl_mounts_isolate(GError **error)
 {
-    if (mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) < 0)
-        return fl_fail_errno(error, "cannot make mounts private");
+    if (!cut_propagation(error))
+        return false;
     return mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 ||
            fl_fail_errno(error, "cannot mount /proc");
 }

@@ -6,6 +6,9 @@
 /* Where runs keep scratch files: on disk, and outside /tmp. */
 #define FL_SCRATCH_ROOT "/var/tmp"
 
+/* Moves this process to a mount namespace whose mounts the host does not see. */
+bool fl_mounts_leave_host(GError **error);
+
 /* Cuts propagation to the host, and mounts /proc for the new PID namespace. */
 bool fl_mounts_isolate(GError **error);
 

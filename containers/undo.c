@@ -1,5 +1,6 @@
 #include "containers/undo.h"
 
+#include "containers/throttle.h"
 #include "lib/io.h"
 #include "lib/process.h"
 
@@ -48,6 +49,7 @@ static void empty_by_killing(const char *folder)
 {
     g_autoptr(DIR) listing = opendir(folder);
 
+    fl_throttle_lift(folder);
     kill_members(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         if (entry->d_type != DT_DIR || g_str_equal(entry->d_name, ".") ||

@@ -3,7 +3,7 @@
 
 #include "lib/error.h"
 
-/* Kills every process in the cgroup and beneath it, and removes it all. */
+/* Lifts I/O caps and kills every process, in the cgroup and beneath it, and removes it all. */
 bool fl_undo_cgroup(const char *folder, GError **error);
 
 /* Moves the processes of a v2 leaf back to its parent, and removes it. */

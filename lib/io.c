@@ -71,6 +71,16 @@ char *fl_read_kernel_file(const char *folder, const char *name)
     return text ? g_strstrip(g_string_free(text, false)) : NULL;
 }
 
+double fl_read_kernel_number(const char *folder, const char *name, const char *label)
+{
+    g_autofree char *text = fl_read_kernel_file(folder, name);
+    g_autofree char *needle = g_strconcat("\n", label, NULL);
+    g_autofree char *lines = g_strconcat("\n", text, NULL);
+    const char *line = strstr(lines, needle);
+
+    return line ? g_ascii_strtod(line + strlen(needle), NULL) : NAN;
+}
+
 bool fl_write_kernel_file(const char *folder, const char *name, const char *text)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);

@@ -25,6 +25,9 @@ bool fl_write_all(int fd, const void *data, size_t size);
 /* The trimmed text of a small file under /proc or /sys, or NULL. */
 char *fl_read_kernel_file(const char *folder, const char *name);
 
+/* The number after the label that starts a line of such a file, or NaN. */
+double fl_read_kernel_number(const char *folder, const char *name, const char *label);
+
 /* Sets errno on failure. */
 bool fl_write_kernel_file(const char *folder, const char *name, const char *text);
 

@@ -1,6 +1,8 @@
 /* faultlab doctor */
+#include "containers/disk.h"
 #include "containers/limits.h"
 #include "core/cli/locate.h"
+#include "core/neighbors/tool.h"
 #include "core/plan/machine.h"
 #include "lib/result.h"
 #include "reports/listings.h"
@@ -42,6 +44,10 @@ static void check_containers(cJSON *listing, fl_machine *machine)
     add_check(listing, "namespaces", true, "PID and mount, with a private /tmp", &problem);
     fl_machine_check_node_simulation(machine, &problem);
     add_check(listing, "seccomp", false, "for node_cpus", &problem);
+    if (has_cgroups && fl_disk_check(&problem))
+        fl_machine_check_cgroups(machine, FL_BIT(FL_IO), &problem);
+    if (has_cgroups)
+        add_check(listing, "scratch disk", false, "for container.disk", &problem);
     fl_journal_check_folder(&problem);
     g_autofree char *folder = fl_journal_folder();
     add_check(listing, "journals", true, folder, &problem);
@@ -62,6 +68,15 @@ static void check_jdk(cJSON *listing, fl_jdk_finder *finder)
     else if (problems->len > 0)
         (void)fl_unsupported(&problem, "%s", (const char *)problems->pdata[0]);
     add_check(listing, "JDK", false, detail, &problem);
+}
+
+static void check_tools(cJSON *listing)
+{
+    for (const char *const *name = fl_tool_names; *name; name++) {
+        GError *problem = NULL;
+        fl_machine_check_tool(*name, &problem);
+        add_check(listing, *name, false, "for neighbors", &problem);
+    }
 }
 
 static void check_plugins(cJSON *listing, fl_catalog *catalog)
@@ -89,6 +104,7 @@ int fl_command_doctor(const struct fl_arguments *arguments)
     cJSON_AddArrayToObject(listing, "checks");
     check_containers(listing, machine);
     check_jdk(listing, machine->jdks);
+    check_tools(listing);
     check_plugins(listing, catalog);
     fl_cli_print_listing(arguments, listing, fl_listing_doctor);
     return fl_json_flag(listing, "ready") ? EXIT_SUCCESS : FL_VERDICT_UNSUPPORTED;

@@ -58,6 +58,7 @@ static enum fl_status invoke(const struct fl_worker_job *job, const struct fl_pl
         .java = arm->jdk ? arm->jdk->java : NULL,
         .java_version = arm->jdk ? arm->jdk->version_text : NULL,
         .jvm_args = arm->jvm_args,
+        .disk_dir = fl_json_string(request, "disk_dir"),
     };
 
     for (const struct fl_option *option = plugin->options; option->name; option++) {
@@ -126,6 +127,7 @@ bool fl_worker_call(const fl_worker *worker, const struct fl_worker_call *call)
     fl_json_put_number(request, "round", call->round);
     fl_json_put_text(request, "arm_dir", call->arm_dir);
     fl_json_put_text(request, "trial_dir", call->trial_dir);
+    fl_json_put_text(request, "disk_dir", call->disk_dir);
     fl_json_put_number(request, "started", call->started);
     return fl_channel_send(&worker->channel, request, false);
 }

@@ -33,6 +33,7 @@ struct fl_worker_call {
     int round; /* -1 for prepare(). */
     const char *arm_dir;
     const char *trial_dir;
+    const char *disk_dir;
     double started;
 };
 

@@ -4,11 +4,21 @@
 #include "containers/probe.h"
 #include "containers/scope.h"
 #include "lib/cpulist.h"
+#include "lib/io.h"
 #include "lib/text.h"
 
+#include <math.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+
+/* A quarter is left for the workload and the rest of the host. */
+static double spare_memory(const struct fl_ceiling *ceiling)
+{
+    double available = fl_read_kernel_number("/proc", "meminfo", "MemAvailable:") * 1024;
+
+    return 0.75 * fmin(available, ceiling->memory_bytes);
+}
 
 fl_machine *fl_machine_inspect(const char *cgroup_parent)
 {
@@ -17,6 +27,7 @@ fl_machine *fl_machine_inspect(const char *cgroup_parent)
     machine->parent = fl_hierarchy_find(cgroup_parent, &machine->cgroup_problem);
     machine->is_parent_chosen = cgroup_parent != NULL;
     machine->ceiling = fl_ceiling_of(machine->parent ? machine->parent : &(fl_cgroup){0});
+    machine->spare_bytes = spare_memory(&machine->ceiling);
     sched_getaffinity(0, sizeof machine->cpus, &machine->cpus);
     machine->online_cpus = fl_cpulist_count_in("/sys/devices/system/cpu", "online");
     machine->numa_nodes = MAX(fl_cpulist_count_in("/sys/devices/system/node", "has_memory"), 1);
@@ -77,6 +88,14 @@ bool fl_machine_check_namespaces(fl_machine *machine, GError **error)
 bool fl_machine_check_node_simulation(fl_machine *machine, GError **error)
 {
     return probe_once(&machine->node_simulation, fl_probe_node_simulation, error);
+}
+
+bool fl_machine_check_tool(const char *name, GError **error)
+{
+    g_autofree char *program = g_find_program_in_path(name);
+
+    return program ||
+           fl_unsupported(error, "%s is not on PATH; run `sudo apt-get install %s`", name, name);
 }
 
 static bool check_need(const cJSON *need, const char *plugin_path, GError **error)

@@ -18,7 +18,8 @@ typedef struct fl_machine {
     GError *cgroup_problem;
     bool is_parent_chosen;
     struct fl_ceiling ceiling;
-    cpu_set_t cpus; /* Those that we may use. */
+    double spare_bytes; /* The most memory that a scratch disk and neighbors may take. */
+    cpu_set_t cpus;     /* Those that we may use. */
     int online_cpus;
     int numa_nodes;
     fl_jdk_finder *jdks;
@@ -39,6 +40,7 @@ bool fl_machine_check_privileges(const fl_machine *machine, GError **error);
 bool fl_machine_check_cgroups(const fl_machine *machine, unsigned controllers, GError **error);
 bool fl_machine_check_namespaces(fl_machine *machine, GError **error);
 bool fl_machine_check_node_simulation(fl_machine *machine, GError **error);
+bool fl_machine_check_tool(const char *name, GError **error);
 
 /* Whether it loads and has its `needs`. A JDK is checked as it is chosen. */
 bool fl_machine_check_plugin(const fl_plugin_info *plugin, GError **error);

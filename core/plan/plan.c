@@ -1,10 +1,10 @@
 #include "core/plan/plan.h"
 
 #include "core/plan/jdk_choice.h"
+#include "core/plan/resources.h"
+#include "core/plan/surroundings.h"
 #include "core/scenario/expectations.h"
 #include "lib/cpulist.h"
-#include "lib/text.h"
-#include "lib/units.h"
 
 #include <math.h>
 
@@ -22,17 +22,13 @@ void fl_plan_note(fl_plan *plan, const char *format, ...)
 static void plan_container(struct fl_planned_arm *arm, const fl_machine *machine)
 {
     const cJSON *container = fl_json_get(arm->arm->settings, "container");
-    double limit_milli = fl_json_number(container, "cpu_limit", 0);
-    bool is_linear = fl_streq(fl_json_string(container, "weight_formula"), "linear");
+    const cJSON *disk = fl_json_get(container, "disk");
 
-    arm->limits = (struct fl_limits){
-        .cpu_request_milli = (int64_t)fl_json_number(container, "cpu_request", limit_milli),
-        .cpu_limit_milli = (int64_t)limit_milli,
-        .cpu_period_usec = llround(fl_json_number(container, "cpu_period", 0) * G_USEC_PER_SEC),
-        .memory_bytes = (int64_t)fl_json_number(container, "memory_limit", 0),
-        .pids = (int64_t)fl_json_number(container, "pids_limit", 0),
-        .cpus = fl_json_string(container, "cpus"),
-        .weight_formula = is_linear ? FL_WEIGHT_LINEAR : FL_WEIGHT_QUADRATIC,
+    arm->limits = fl_resources_read(container);
+    arm->disk = (struct fl_disk){
+        .size_bytes = (int64_t)fl_json_number(disk, "size", 0),
+        .iops = (int64_t)fl_json_number(disk, "iops", 0),
+        .bytes_per_second = (int64_t)fl_json_number(disk, "bandwidth", 0),
     };
     arm->node_cpus = (int)fl_json_number(container, "node_cpus", 0);
     arm->node = fl_node_plan(arm->node_cpus, arm->limits.cpus != NULL, &machine->cpus,
@@ -61,42 +57,13 @@ static bool check_requires(const cJSON *requires, const fl_machine *machine, GEr
     return true;
 }
 
-static bool check_cpuset(const char *cpus, const fl_machine *machine, GError **error)
+static unsigned controllers_of(const struct fl_planned_arm *arm)
 {
-    cpu_set_t wanted;
-    cpu_set_t granted;
+    unsigned controllers = fl_limits_controllers(&arm->limits);
 
-    if (!cpus || !fl_cpulist_parse(cpus, &wanted, NULL))
-        return true;
-    CPU_AND(&granted, &wanted, &machine->cpus);
-    g_autofree char *available = fl_cpulist_format(&machine->cpus);
-    return CPU_EQUAL(&granted, &wanted) ||
-           fl_unsupported(error,
-                          "container.cpus is %s; choose among %s, the CPUs that faultlab has", cpus,
-                          available);
-}
-
-static bool check_beneath(const char *key, double wanted, double ceiling, const char *unit,
-                          GError **error)
-{
-    g_autofree char *text = fl_format_value(ceiling, unit);
-
-    return wanted <= ceiling ||
-           fl_unsupported(error,
-                          "container.%s is above the limit of %s that faultlab itself runs under; "
-                          "lower the one, or raise the other",
-                          key, text);
-}
-
-/* Such a limit would read back as written, while a tighter one did the work. */
-static bool check_ceiling(const struct fl_limits *limits, const struct fl_ceiling *ceiling,
-                          GError **error)
-{
-    return check_beneath("cpu_limit", (double)limits->cpu_limit_milli / 1000, ceiling->cpus, NULL,
-                         error) &&
-           check_beneath("memory_limit", (double)limits->memory_bytes, ceiling->memory_bytes,
-                         "bytes", error) &&
-           check_beneath("pids_limit", (double)limits->pids, ceiling->pids, NULL, error);
+    for (int i = 0; i < arm->neighbor_count; i++)
+        controllers |= fl_limits_controllers(&arm->neighbors[i].limits);
+    return controllers | (fl_disk_is_capped(&arm->disk) ? FL_BIT(FL_IO) : 0);
 }
 
 static bool check_arm(struct fl_planned_arm *arm, fl_machine *machine, GError **error)
@@ -107,11 +74,12 @@ static bool check_arm(struct fl_planned_arm *arm, fl_machine *machine, GError **
     arm->own_user = user ? fl_user_find(user, error) : NULL;
     arm->user = user ? arm->own_user : fl_user_invoking();
     return arm->user && check_requires(fl_json_get(settings, "requires"), machine, error) &&
-           check_cpuset(arm->limits.cpus, machine, error) &&
+           fl_resources_check(&arm->limits, machine, error) &&
+           fl_surroundings_check(arm, machine, error) &&
            fl_machine_check_privileges(machine, error) &&
-           check_ceiling(&arm->limits, &machine->ceiling, error) &&
            fl_machine_check_namespaces(machine, error) && fl_journal_check_folder(error) &&
-           fl_machine_check_cgroups(machine, fl_limits_controllers(&arm->limits), error) &&
+           fl_machine_check_cgroups(machine, controllers_of(arm), error) &&
+           (!arm->disk.size_bytes || fl_disk_check(error)) &&
            (!arm->node.fakes_affinity || fl_machine_check_node_simulation(machine, error));
 }
 
@@ -163,12 +131,16 @@ fl_plan *fl_plan_make(const fl_scenario *scenario, fl_machine *machine)
         arm->arm = scenario->arms->pdata[i];
         arm->jvm_args = fl_json_to_strv(fl_json_get(arm->arm->settings, "jvm_args"));
         plan_container(arm, machine);
+        fl_surroundings_plan(arm, machine);
     }
     fl_jdk_choose(plan, machine->jdks);
     for (int i = 0; i < plan->arm_count; i++) {
         struct fl_planned_arm *arm = &plan->arms[i];
-        if (!arm->obstacle && check_arm(arm, machine, &arm->obstacle))
-            plan->controllers |= fl_limits_controllers(&arm->limits);
+        if (arm->obstacle || !check_arm(arm, machine, &arm->obstacle))
+            continue;
+        plan->controllers |= controllers_of(arm);
+        plan->has_disk |= arm->disk.size_bytes > 0;
+        plan->has_neighbors |= arm->neighbor_count > 0;
     }
     if (isfinite(machine->ceiling.cpus))
         fl_plan_note(plan, "faultlab itself runs under a CPU limit of %g, so every arm does too.",
@@ -188,6 +160,7 @@ void fl_plan_free(fl_plan *plan)
         g_strfreev(arm->jvm_args);
         fl_user_free(arm->own_user);
         g_free(arm->node_cpuset);
+        fl_surroundings_free(arm);
         g_clear_pointer(&arm->settings, g_array_unref);
     }
     g_free(plan->arms);

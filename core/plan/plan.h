@@ -1,12 +1,25 @@
 /* A scenario fitted to this host: all that is decided before anything on the host changes. */
 #pragma once
 
+#include "containers/disk.h"
 #include "containers/limits.h"
 #include "containers/node.h"
+#include "core/neighbors/tool.h"
 #include "core/plan/machine.h"
 #include "core/scenario/scenario.h"
 #include "lib/result.h"
 #include "lib/user.h"
+
+struct fl_planned_neighbor {
+    const char *name;
+    const struct fl_tool *tool;
+    char *program; /* NULL if the tool is not installed. */
+    const cJSON *options;
+    double start_seconds;
+    double duration_seconds; /* Infinity for the rest of the window. */
+    struct fl_limits limits;
+    GArray *settings;
+};
 
 struct fl_planned_arm {
     const fl_arm *arm;
@@ -19,7 +32,10 @@ struct fl_planned_arm {
     struct fl_node node;
     char *node_cpuset;
     struct fl_limits limits;
-    GArray *settings; /* NULL if the host has no cgroups. */
+    GArray *settings;    /* NULL if the host has no cgroups. */
+    struct fl_disk disk; /* Its size is 0 if there is none. */
+    struct fl_planned_neighbor *neighbors;
+    int neighbor_count;
 };
 
 typedef struct fl_plan {
@@ -28,6 +44,8 @@ typedef struct fl_plan {
     int arm_count;
     GError *obstacle;     /* Why the scenario cannot run at all, or NULL. */
     unsigned controllers; /* What its runnable arms need. */
+    bool has_disk;        /* Whether one of them has a scratch disk. */
+    bool has_neighbors;
     bool has_unaffected_jdk;
     GPtrArray *notes;
 } fl_plan;

@@ -1,6 +1,6 @@
 #include "core/scenario/arms.h"
 
-#include "core/scenario/values.h"
+#include "core/scenario/neighbors.h"
 #include "lib/text.h"
 
 enum {
@@ -71,9 +71,10 @@ static cJSON *merge(fl_document *document, const cJSON *root, const GPtrArray *l
     return settings;
 }
 
-static bool check_cpu(const fl_scenario *scenario, const fl_arm *arm, GError **error)
+static bool check_cpu(const fl_scenario *scenario, const fl_arm *arm, const cJSON *owner,
+                      GError **error)
 {
-    const cJSON *container = fl_json_get(arm->settings, "container");
+    const cJSON *container = fl_json_get(owner, "container");
     const cJSON *request = fl_json_get(container, "cpu_request");
     const cJSON *limit = fl_json_get(container, "cpu_limit");
     double plausible = MAX(PLAUSIBLE_CPUS, fl_json_number(container, "node_cpus", 0));
@@ -96,42 +97,24 @@ static bool check_cpu(const fl_scenario *scenario, const fl_arm *arm, GError **e
     return true;
 }
 
-static bool fill_fallback(const fl_scenario *scenario, const struct fl_field *option, cJSON *params,
-                          GError **error)
-{
-    g_autofree char *origin = g_strdup_printf("the plugin's default for params.%s", option->name);
-    cJSON *value = fl_document_parse_value(scenario->document, option->fallback, origin, error);
-
-    if (!value)
-        return false;
-    fl_json_put(params, option->name, value);
-    if (option->type == FL_FIELD_STRING)
-        fl_json_become_string(value, option->fallback);
-    if (fl_value_normalize(option, value, scenario->folder, error))
-        return true;
-    fl_document_blame(scenario->document, value, error);
-    return false;
-}
-
 /* Fills in the defaults, and with them the time that the trial's phases add up to. */
-static bool complete_params(const fl_scenario *scenario, const struct fl_field *options,
-                            fl_arm *arm, GError **error)
+static bool complete_params(const fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
+                            GError **error)
 {
     cJSON *params = fl_json_get(arm->settings, "params");
     double phases_seconds = 0;
 
     if (!params)
         params = cJSON_AddObjectToObject(arm->settings, "params");
-    for (const struct fl_field *option = options; option && option->name; option++) {
-        bool is_given = fl_json_get(params, option->name);
-        if (!is_given && option->is_required) {
+    for (const struct fl_field *option = shape->params; option && option->name; option++) {
+        if (option->is_required && !fl_json_get(params, option->name)) {
             const cJSON *written = fl_json_get(scenario->root, "params");
             return fl_fail_at(scenario->document,
                               written ? written : fl_json_get(scenario->root, "plugin"), error,
                               "arm \"%s\" has no params.%s; add it. %s", arm->name, option->name,
                               option->help ? option->help : "");
         }
-        if (!is_given && option->fallback && !fill_fallback(scenario, option, params, error))
+        if (!fl_shape_fill_fallback(shape, option, params, error))
             return false;
         if (option->is_phase)
             phases_seconds += fl_json_number(params, option->name, 0);
@@ -158,7 +141,12 @@ static bool add_arm(fl_scenario *scenario, const struct fl_shape *shape, const c
             fl_json_get(fl_json_get(scenario->root, "arms"), lineage->pdata[i - 1]), "optional");
         arm->is_optional = optional ? cJSON_IsTrue(optional) : arm->is_optional;
     }
-    return check_cpu(scenario, arm, error) && complete_params(scenario, shape->params, arm, error);
+    FL_JSON_EACH (neighbor, fl_json_get(arm->settings, "neighbors"))
+        if (!check_cpu(scenario, arm, neighbor, error))
+            return false;
+    return check_cpu(scenario, arm, arm->settings, error) &&
+           complete_params(scenario, shape, arm, error) &&
+           fl_neighbors_resolve(scenario, shape, arm, error);
 }
 
 bool fl_arms_resolve(fl_scenario *scenario, const struct fl_shape *shape, GError **error)

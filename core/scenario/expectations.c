@@ -2,6 +2,7 @@
 
 #include "core/scenario/arms.h"
 #include "core/scenario/metrics.h"
+#include "core/scenario/neighbors.h"
 #include "lib/text.h"
 #include "lib/units.h"
 
@@ -168,18 +169,34 @@ bool fl_expectation_concerns(const struct fl_expectation *expectation, const fl_
     return fl_streq(arm->name, expectation->arm) || fl_streq(arm->name, expectation->versus);
 }
 
+static bool check_measurable_in(const fl_scenario *scenario, const fl_arm *arm, const cJSON *metric,
+                                GError **error)
+{
+    const char *name = metric->valuestring;
+    g_autoptr(cJSON) of_neighbors = cJSON_CreateObject();
+
+    if (fl_streq(name, "memory_of_limit") &&
+        !fl_json_get(fl_json_get(arm->settings, "container"), "memory_limit"))
+        return fl_fail_at(scenario->document, metric, error,
+                          "arm \"%s\" has no limit to measure against; set "
+                          "container.memory_limit, or judge memory_anon_peak",
+                          arm->name);
+    fl_neighbors_describe_metrics(arm, of_neighbors);
+    return !fl_streq(fl_json_string(fl_json_get(scenario->metrics, name), "from"), "neighbor") ||
+           fl_json_get(of_neighbors, name) ||
+           fl_fail_at(scenario->document, metric, error,
+                      "arm \"%s\" has no neighbor that reports this; judge an arm that has",
+                      arm->name);
+}
+
 static bool check_measurable(const fl_scenario *scenario, const struct fl_expectation *expectation,
                              GError **error)
 {
     for (guint i = 0; i < scenario->arms->len; i++) {
         const fl_arm *arm = scenario->arms->pdata[i];
         if (fl_expectation_concerns(expectation, arm) &&
-            fl_streq(expectation->metric, "memory_of_limit") &&
-            !fl_json_get(fl_json_get(arm->settings, "container"), "memory_limit"))
-            return fl_fail_at(scenario->document, given(expectation->source, "metric"), error,
-                              "arm \"%s\" has no limit to measure against; set "
-                              "container.memory_limit, or judge memory_anon_peak",
-                              arm->name);
+            !check_measurable_in(scenario, arm, given(expectation->source, "metric"), error))
+            return false;
     }
     return true;
 }

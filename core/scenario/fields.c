@@ -1,29 +1,64 @@
 #include "core/scenario/fields.h"
 
+#include "core/neighbors/tool.h"
 #include "core/scenario/values.h"
 #include "lib/text.h"
 
-#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+enum {
+    DURATION_MAX_SECONDS = 7 * 24 * 3600
+};
 
 /* clang-format off */
+#define RESOURCE_FIELDS                                                                            \
+    {"cpu_request", FL_FIELD_CPU,                                                                  \
+     .help = "Sets cpu.shares or cpu.weight. Defaults to the limit; with neither, shares are 2."}, \
+    {"cpu_limit", FL_FIELD_CPU, .help = "The CPU quota."},                                         \
+    {"cpu_period", FL_FIELD_DURATION, .min = 0.001, .max = 1,                                      \
+     .help = "The quota's period; 100ms by default."},                                             \
+    {"cpus", FL_FIELD_CPUSET, .help = "The host CPUs that it may run on."},                        \
+    {"memory_limit", FL_FIELD_BYTES, .min = 1 << 20, .max = 1LL << 49,                             \
+     .help = "The memory limit. There is no swap."},                                               \
+    {"pids_limit", FL_FIELD_COUNT, .min = 1, .max = 4194304,                                       \
+     .help = "The most processes and threads."}
+
+static const struct fl_field disk_fields[] = {
+    {"size", FL_FIELD_BYTES, .min = 16 << 20, .max = 1LL << 37,
+     .help = "Its size, which it takes from the host's memory; 256Mi by default."},
+    {"iops", FL_FIELD_COUNT, .min = 10, .max = 1e7,
+     .help = "The most reads a second, and the most writes, for all its users together."},
+    {"bandwidth", FL_FIELD_BANDWIDTH, .min = 64 << 10, .max = 1LL << 37,
+     .help = "Likewise, the most bytes a second."},
+    {0},
+};
+
 static const struct fl_field container_fields[] = {
-    {"cpu_request", FL_FIELD_CPU,
-     .help = "Sets cpu.shares or cpu.weight. Defaults to the limit; with neither, shares are 2."},
-    {"cpu_limit", FL_FIELD_CPU, .help = "The CPU quota."},
-    {"cpu_period", FL_FIELD_DURATION, .min = 0.001, .max = 1,
-     .help = "The quota's period; 100ms by default."},
-    {"cpus", FL_FIELD_CPUSET, .help = "The host CPUs that it may run on."},
-    {"memory_limit", FL_FIELD_BYTES, .min = 1 << 20, .max = 1LL << 49,
-     .help = "The memory limit. There is no swap."},
-    {"pids_limit", FL_FIELD_COUNT, .min = 1, .max = 4194304,
-     .help = "The most processes and threads."},
+    RESOURCE_FIELDS,
     {"node_cpus", FL_FIELD_COUNT, .min = 1, .max = 1024,
      .help = "Simulates a node with this many CPUs."},
-    {"weight_formula", FL_FIELD_CHOICE, .choices = CHOICES("quadratic", "linear"),
+    {"weight_formula", FL_FIELD_CHOICE, .choices = FL_CHOICES("quadratic", "linear"),
      .help = "How shares become cpu.weight on cgroup v2; quadratic by default."},
+    {"disk", FL_FIELD_OBJECT, .fields = disk_fields,
+     .help = "A private scratch disk, in FAULTLAB_DISK, whose queue the neighbors share."},
     {"user", FL_FIELD_USER, .help = "Who it runs as; the invoking user by default."},
     {"workdir", FL_FIELD_PATH, .help = "The working directory; the scenario's folder by default."},
     {"env", FL_FIELD_ENV, .help = "Environment variables. Results mask their values."},
+    {0},
+};
+
+static const struct fl_field neighbor_container_fields[] = {
+    RESOURCE_FIELDS,
+    {0},
+};
+
+static const struct fl_field neighbor_fields[] = {
+    {"tool", FL_FIELD_CHOICE, .choices = fl_tool_names, .help = "The program that makes the noise."},
+    {"options", FL_FIELD_TOOL_OPTIONS, .help = "The tool's options. Only those listed for it pass."},
+    {"container", FL_FIELD_OBJECT, .fields = neighbor_container_fields,
+     .help = "Its own resources. Its memory_limit defaults to 1Gi more than it is asked to fill."},
+    {"start", FL_FIELD_DURATION, .min = 0, .max = DURATION_MAX_SECONDS,
+     .help = "From the window's opening, which waits for those that start at 0, the default."},
+    {"duration", FL_FIELD_DURATION, .min = 0.1, .max = DURATION_MAX_SECONDS,
+     .help = "How long it works; by default for the rest of the window."},
     {0},
 };
 
@@ -43,7 +78,9 @@ static const struct fl_field requires_fields[] = {
     {"requires", FL_FIELD_OBJECT, .fields = requires_fields,                                       \
      .help = "What the host must have; otherwise the verdict is unsupported."},                    \
     {"container", FL_FIELD_OBJECT, .fields = container_fields,                                     \
-     .help = "The container's resources, with their meaning in Kubernetes."}
+     .help = "The container's resources, with their meaning in Kubernetes."},                      \
+    {"neighbors", FL_FIELD_MAP, .is_patched = true, .fields = neighbor_fields,                     \
+     .help = "Programs that compete with the workload during the measured window."}
 
 static const struct fl_field arm_fields[] = {
     {"extends", FL_FIELD_NAME, .help = "The arm to start from, in place of the top level."},
@@ -55,7 +92,7 @@ static const struct fl_field arm_fields[] = {
 
 static const struct fl_field metric_fields[] = {
     {"unit", FL_FIELD_STRING, .help = "seconds, bytes, count, fraction, text, or a word of your own."},
-    {"better", FL_FIELD_CHOICE, .choices = CHOICES("lower", "higher"),
+    {"better", FL_FIELD_CHOICE, .choices = FL_CHOICES("lower", "higher"),
      .help = "Which way is better."},
     {"tolerance", FL_FIELD_NUMBER, .min = 0, .max = 10,
      .help = "The relative change that does not matter, recorded with the result."},
@@ -67,9 +104,9 @@ static const struct fl_field expectation_fields[] = {
     {"metric", FL_FIELD_STRING, .is_required = true, .help = "The metric to judge."},
     {"arm", FL_FIELD_NAME, .help = "The arm to judge. Needed if there are several."},
     {"versus", FL_FIELD_NAME, .help = "The arm to compare with; the bound is then a ratio."},
-    {"shows", FL_FIELD_CHOICE, .choices = CHOICES("symptom", "cause", "cure"),
+    {"shows", FL_FIELD_CHOICE, .choices = FL_CHOICES("symptom", "cause", "cure"),
      .help = "What it is evidence of."},
-    {"of", FL_FIELD_CHOICE, .choices = CHOICES("every", "median"),
+    {"of", FL_FIELD_CHOICE, .choices = FL_CHOICES("every", "median"),
      .help = "Without versus: judge every trial (the default), or the median."},
     {"equals", FL_FIELD_BOUND, .help = "The exact number or text."},
     {"contains", FL_FIELD_STRING, .help = "Part of a text metric."},
@@ -99,13 +136,14 @@ const struct fl_field fl_scenario_fields[] = {
      .help = "Trials of each arm before judging; 5 by default."},
     {"max_trials", FL_FIELD_COUNT, .min = 1, .max = FL_TRIALS_MAX,
      .help = "The most trials of each arm; by default the larger of 20 and trials."},
-    {"timeout", FL_FIELD_DURATION, .min = 0.001, .max = 7 * 24 * 3600,
+    {"timeout", FL_FIELD_DURATION, .min = 0.001, .max = DURATION_MAX_SECONDS,
      .help = "One trial's deadline; by default two minutes more than its declared phases."},
     {0},
 };
 /* clang-format on */
 
-const char *const fl_setting_keys[] = {"params", "jdk", "jvm_args", "requires", "container", NULL};
+const char *const fl_setting_keys[] = {"params",    "jdk",       "jvm_args", "requires",
+                                       "container", "neighbors", NULL};
 
 const struct fl_field *fl_field_find(const struct fl_field *fields, const char *name)
 {

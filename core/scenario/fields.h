@@ -24,18 +24,25 @@ enum fl_field_type {
     FL_FIELD_JVM_ARGS,
     FL_FIELD_CGROUP,
     FL_FIELD_BOUND,
+    FL_FIELD_BANDWIDTH,
+    FL_FIELD_TOOL_SIZE, /* Bytes as fio and stress-ng spell them, where "4k" is 4096. */
+    FL_FIELD_SWITCH,    /* 0 or 1, as they spell false and true. */
     /* The rest hold further fields. */
     FL_FIELD_OBJECT,
-    FL_FIELD_MAP,    /* Objects, under names of the user's choosing. */
-    FL_FIELD_LIST,   /* Objects, in an array. */
-    FL_FIELD_PARAMS, /* An object whose fields come from the plugin. */
+    FL_FIELD_MAP,          /* Objects, under names of the user's choosing. */
+    FL_FIELD_LIST,         /* Objects, in an array. */
+    FL_FIELD_PARAMS,       /* An object whose fields come from the plugin. */
+    FL_FIELD_TOOL_OPTIONS, /* Likewise, from a neighbor's tool. */
 };
+
+#define FL_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct fl_field {
     const char *name;
     enum fl_field_type type;
     bool is_required;
     bool is_phase;
+    bool is_patched; /* A map in which null removes an entry. */
     const char *help;
     const char *fallback;
     double min; /* The bounds apply if max > min. */

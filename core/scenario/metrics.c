@@ -1,6 +1,7 @@
 #include "core/scenario/metrics.h"
 
 #include "core/host/describe.h"
+#include "core/scenario/neighbors.h"
 #include "lib/text.h"
 
 static const struct fl_metric runner_metrics[] = {
@@ -124,6 +125,8 @@ bool fl_metrics_describe(fl_scenario *scenario, GError **error)
     scenario->metrics = cJSON_CreateObject();
     FL_JSON_EACH (metric, fl_json_get(scenario->plugin->description, "metrics"))
         fl_json_put_copy(scenario->metrics, metric->string, metric);
+    for (guint i = 0; i < scenario->arms->len; i++)
+        fl_neighbors_describe_metrics(scenario->arms->pdata[i], scenario->metrics);
     FL_JSON_EACH (metric, runners)
         fl_json_put_copy(scenario->metrics, metric->string, metric);
 

@@ -7,7 +7,7 @@
 typedef struct fl_arm {
     const char *name;
     bool is_optional;
-    cJSON *settings; /* params, jdk, jvm_args, requires and container: merged and canonical. */
+    cJSON *settings; /* Its fl_setting_keys, merged and canonical. */
     cJSON *shown;    /* The same as the user wrote them, with nothing secret. */
     double timeout_seconds;
 } fl_arm;

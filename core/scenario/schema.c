@@ -1,5 +1,6 @@
 #include "core/scenario/schema.h"
 
+#include "core/neighbors/tool.h"
 #include "core/scenario/values.h"
 #include "lib/text.h"
 
@@ -28,6 +29,25 @@ static cJSON *object_schema(const struct fl_field *fields, bool lists_required)
     return schema;
 }
 
+static cJSON *or_null(cJSON *schema)
+{
+    cJSON_AddItemToArray(fl_json_get(schema, "type"), cJSON_CreateString("null"));
+    return schema;
+}
+
+/* An arm may inherit its neighbor's tool, so the schema cannot tell which options apply. */
+static cJSON *tool_schemas(void)
+{
+    cJSON *schemas = cJSON_CreateArray();
+
+    for (const struct fl_tool *const *tool = fl_tools; *tool; tool++) {
+        cJSON *schema = or_null(object_schema((*tool)->options, false));
+        fl_json_put_text(schema, "title", (*tool)->name);
+        cJSON_AddItemToArray(schemas, schema);
+    }
+    return schemas;
+}
+
 static cJSON *field_schema(const struct fl_field *field)
 {
     cJSON *schema = cJSON_Parse(fl_value_type_schema(field->type));
@@ -36,7 +56,7 @@ static cJSON *field_schema(const struct fl_field *field)
     fl_json_put_text(schema, "title", fl_value_type_name(field->type));
     fl_json_put_text(schema, "description", field->help ? field->help : "");
     if (!field->is_required)
-        cJSON_AddItemToArray(fl_json_get(schema, "type"), cJSON_CreateString("null"));
+        or_null(schema);
     if (is_plain_number && field->max > field->min) {
         fl_json_put_number(schema, "minimum", field->min);
         fl_json_put_number(schema, "maximum", field->max);
@@ -50,6 +70,10 @@ static cJSON *field_schema(const struct fl_field *field)
         fl_json_put(schema, "additionalProperties", object_schema(field->fields, true));
     else if (field->type == FL_FIELD_LIST)
         fl_json_put(schema, "items", object_schema(field->fields, true));
+    else if (field->type == FL_FIELD_TOOL_OPTIONS)
+        fl_json_put(schema, "anyOf", tool_schemas());
+    if (field->is_patched)
+        or_null(fl_json_get(schema, "additionalProperties"));
     return schema;
 }
 
@@ -64,9 +88,8 @@ static cJSON *plugin_rule(const fl_plugin_info *plugin, cJSON *definitions)
                         "   \"arms\": {\"additionalProperties\": {\"properties\": {"
                         "     \"params\": {\"$ref\": \"#/definitions/%1$s\"}}}}}}}",
                         plugin->name);
-    cJSON *params = fl_json_put(definitions, plugin->name, object_schema(options, false));
 
-    cJSON_AddItemToArray(fl_json_get(params, "type"), cJSON_CreateString("null"));
+    fl_json_put(definitions, plugin->name, or_null(object_schema(options, false)));
     fl_fields_free(options);
     return cJSON_Parse(rule);
 }

@@ -43,7 +43,8 @@ static bool check_collection(const struct fl_shape *shape, const struct fl_field
         return fl_fail_at(shape->document, value, error,
                           "write an object, such as {\"name\": {...}}");
     FL_JSON_EACH (item, value)
-        if (!fl_shape_check(shape, field->fields, item, error))
+        if (!(field->is_patched && cJSON_IsNull(item)) &&
+            !fl_shape_check(shape, field->fields, item, error))
             return false;
     return true;
 }
@@ -56,6 +57,11 @@ static bool check_value(const struct fl_shape *shape, const struct fl_field *fie
         return fl_shape_check(shape, field->fields, value, error);
     case FL_FIELD_PARAMS:
         return !shape->params || check_members(shape, shape->params, value, error);
+    case FL_FIELD_TOOL_OPTIONS:
+        /* The tool may be named at another level, so they are checked after the merge. */
+        return cJSON_IsObject(value) ||
+               fl_fail_at(shape->document, value, error,
+                          "write an object of the tool's options, such as {\"iodepth\": 8}");
     case FL_FIELD_MAP:
     case FL_FIELD_LIST:
         return check_collection(shape, field, value, error);
@@ -99,4 +105,21 @@ bool fl_shape_check(const struct fl_shape *shape, const struct fl_field *fields,
 {
     return check_members(shape, fields, object, error) &&
            check_required(shape->document, fields, object, error);
+}
+
+bool fl_shape_fill_fallback(const struct fl_shape *shape, const struct fl_field *option,
+                            cJSON *object, GError **error)
+{
+    if (!option->fallback || fl_json_get(object, option->name))
+        return true;
+
+    g_autofree char *origin =
+        g_strdup_printf("the default for %s.%s", object->string, option->name);
+    cJSON *value = fl_document_parse_value(shape->document, option->fallback, origin, error);
+    if (!value)
+        return false;
+    fl_json_put(object, option->name, value);
+    if (option->type == FL_FIELD_STRING)
+        fl_json_become_string(value, option->fallback);
+    return check_value(shape, option, value, error);
 }

@@ -5,7 +5,7 @@
 #include "core/scenario/fields.h"
 
 struct fl_shape {
-    const fl_document *document;
+    fl_document *document;
     const char *base_folder;
     const struct fl_field *params; /* NULL when the plugin cannot say, so they go unchecked. */
 };
@@ -13,3 +13,7 @@ struct fl_shape {
 /* A null counts as absent. Required params are left for later, as an arm may supply them. */
 bool fl_shape_check(const struct fl_shape *shape, const struct fl_field *fields, cJSON *object,
                     GError **error);
+
+/* Gives an object the option's default, if the option has one and the object has no value. */
+bool fl_shape_fill_fallback(const struct fl_shape *shape, const struct fl_field *option,
+                            cJSON *object, GError **error);

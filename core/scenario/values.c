@@ -63,6 +63,36 @@ static bool read_bytes(const struct reading *reading, GError **error)
            store_in_range(reading, (double)bytes, "bytes", error);
 }
 
+static bool read_bytes_spelled(const struct reading *reading, const char *pattern,
+                               const char *replacement, GError **error)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *text = g_regex_replace(regex, reading->text, -1, 0, replacement, 0, NULL);
+    struct reading respelled = *reading;
+
+    respelled.text = text ? text : reading->text;
+    return read_bytes(&respelled, error);
+}
+
+static bool read_bandwidth(const struct reading *reading, GError **error)
+{
+    return read_bytes_spelled(reading, "\\s*/\\s*s(ec)?\\s*$", "", error);
+}
+
+static bool read_tool_size(const struct reading *reading, GError **error)
+{
+    return read_bytes_spelled(reading, "([kmgt])b?\\s*$", "\\1i", error);
+}
+
+static bool read_switch(const struct reading *reading, GError **error)
+{
+    bool is_on = cJSON_IsTrue(reading->value) || fl_streq(reading->text, "1");
+
+    if (!is_on && !cJSON_IsFalse(reading->value) && !fl_streq(reading->text, "0"))
+        return fl_fail(error, "write 1 or 0, or true or false without quotes");
+    return store_in_range(reading, is_on, NULL, error);
+}
+
 static bool read_cpu(const struct reading *reading, GError **error)
 {
     int64_t millicores;
@@ -283,10 +313,15 @@ static const struct {
     [FL_FIELD_JVM_ARGS] = {"options", read_jvm_args, false, STRINGS_SCHEMA},
     [FL_FIELD_CGROUP] = {"v1 or v2", read_cgroup, true, SCALAR_SCHEMA},
     [FL_FIELD_BOUND] = {"bound", read_bound, true, SCALAR_SCHEMA},
+    [FL_FIELD_BANDWIDTH] = {"bytes a second", read_bandwidth, true, SCALAR_SCHEMA},
+    [FL_FIELD_TOOL_SIZE] = {"size", read_tool_size, true, SCALAR_SCHEMA},
+    [FL_FIELD_SWITCH] = {"0 or 1", read_switch, false,
+                         "{\"type\":[\"boolean\",\"integer\",\"string\"]}"},
     [FL_FIELD_OBJECT] = {"object", NULL, false, OBJECT_SCHEMA},
     [FL_FIELD_MAP] = {"objects by name", NULL, false, OBJECT_SCHEMA},
     [FL_FIELD_LIST] = {"list of objects", NULL, false, "{\"type\":[\"array\"]}"},
     [FL_FIELD_PARAMS] = {"object", NULL, false, OBJECT_SCHEMA},
+    [FL_FIELD_TOOL_OPTIONS] = {"object", NULL, false, OBJECT_SCHEMA},
 };
 
 bool fl_value_normalize(const struct fl_field *field, cJSON *value, const char *base_folder,

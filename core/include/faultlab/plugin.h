@@ -86,6 +86,8 @@ struct fl_trial {
     const char *java;
     const char *java_version;
     const char *const *jvm_args; /* Ended by NULL. A workload gets them in JAVA_TOOL_OPTIONS. */
+    /* An empty folder on this call's scratch disk, or NULL. The plugin's own I/O is not capped. */
+    const char *disk_dir;
 };
 
 enum fl_command_flags {
@@ -120,6 +122,7 @@ struct fl_host {
     /* Signals, kills after the grace, and waits. The exit code that results is no failure. */
     void (*stop)(const struct fl_process *process, int signal_number, double grace_seconds);
 
+    /* Starts the neighbors, and returns once they work. Closing the window stops them. */
     void (*open_window)(void);
     void (*close_window)(void);
 

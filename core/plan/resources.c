@@ -1,0 +1,67 @@
+#include "core/plan/resources.h"
+
+#include "lib/cpulist.h"
+#include "lib/text.h"
+#include "lib/units.h"
+
+#include <math.h>
+
+struct fl_limits fl_resources_read(const cJSON *container)
+{
+    double limit_milli = fl_json_number(container, "cpu_limit", 0);
+    bool is_linear = fl_streq(fl_json_string(container, "weight_formula"), "linear");
+
+    return (struct fl_limits){
+        .cpu_request_milli = (int64_t)fl_json_number(container, "cpu_request", limit_milli),
+        .cpu_limit_milli = (int64_t)limit_milli,
+        .cpu_period_usec = llround(fl_json_number(container, "cpu_period", 0) * G_USEC_PER_SEC),
+        .memory_bytes = (int64_t)fl_json_number(container, "memory_limit", 0),
+        .pids = (int64_t)fl_json_number(container, "pids_limit", 0),
+        .cpus = fl_json_string(container, "cpus"),
+        .weight_formula = is_linear ? FL_WEIGHT_LINEAR : FL_WEIGHT_QUADRATIC,
+    };
+}
+
+static bool check_cpuset(const char *cpus, const fl_machine *machine, GError **error)
+{
+    cpu_set_t wanted;
+    cpu_set_t granted;
+
+    if (!cpus || !fl_cpulist_parse(cpus, &wanted, NULL))
+        return true;
+    CPU_AND(&granted, &wanted, &machine->cpus);
+    g_autofree char *available = fl_cpulist_format(&machine->cpus);
+    return CPU_EQUAL(&granted, &wanted) ||
+           fl_unsupported(error,
+                          "container.cpus is %s; choose among %s, the CPUs that faultlab has", cpus,
+                          available);
+}
+
+static bool check_beneath(const char *key, double wanted, double ceiling, const char *unit,
+                          GError **error)
+{
+    g_autofree char *text = fl_format_value(ceiling, unit);
+
+    return wanted <= ceiling ||
+           fl_unsupported(error,
+                          "container.%s is above the limit of %s that faultlab itself runs under; "
+                          "lower the one, or raise the other",
+                          key, text);
+}
+
+/* Such a limit would read back as written, while a tighter one did the work. */
+static bool check_ceiling(const struct fl_limits *limits, const struct fl_ceiling *ceiling,
+                          GError **error)
+{
+    return check_beneath("cpu_limit", (double)limits->cpu_limit_milli / 1000, ceiling->cpus, NULL,
+                         error) &&
+           check_beneath("memory_limit", (double)limits->memory_bytes, ceiling->memory_bytes,
+                         "bytes", error) &&
+           check_beneath("pids_limit", (double)limits->pids, ceiling->pids, NULL, error);
+}
+
+bool fl_resources_check(const struct fl_limits *limits, const fl_machine *machine, GError **error)
+{
+    return check_cpuset(limits->cpus, machine, error) &&
+           check_ceiling(limits, &machine->ceiling, error);
+}

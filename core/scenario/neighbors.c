@@ -1,0 +1,135 @@
+#include "core/scenario/neighbors.h"
+
+#include "core/host/describe.h"
+#include "core/neighbors/tool.h"
+#include "lib/text.h"
+#include "lib/units.h"
+
+#include <math.h>
+
+/* ext4 keeps up to a fifth of a small disk for itself. */
+static const double FILES_SHARE_MAX = 0.75;
+
+enum {
+    NEIGHBORS_MAX = 16,
+    DISK_DEFAULT_BYTES = 256 << 20,
+};
+
+static cJSON *object_in(cJSON *parent, const char *key)
+{
+    cJSON *object = fl_json_get(parent, key);
+
+    return object ? object : cJSON_AddObjectToObject(parent, key);
+}
+
+static bool resolve_options(fl_scenario *scenario, const struct fl_shape *shape,
+                            const struct fl_tool *tool, cJSON *neighbor, GError **error)
+{
+    const cJSON *written = fl_json_get(neighbor, "options");
+    cJSON *options = object_in(neighbor, "options");
+
+    if (!fl_shape_check(shape, tool->options, options, error))
+        return false;
+    for (const struct fl_field *option = tool->options; option->name; option++)
+        if (!fl_shape_fill_fallback(shape, option, options, error))
+            return false;
+    if (tool->check(options, error))
+        return true;
+    fl_document_blame(scenario->document, written ? written : neighbor, error);
+    return false;
+}
+
+static bool resolve(fl_scenario *scenario, const struct fl_shape *shape, const fl_arm *arm,
+                    cJSON *neighbor, GError **error)
+{
+    const struct fl_tool *tool = fl_tool_of(neighbor);
+
+    if (!fl_is_name(neighbor->string))
+        return fl_fail_at(scenario->document, neighbor, error,
+                          "\"%.80s\" cannot name a neighbor; " FL_NAME_RULE, neighbor->string);
+    if (!tool)
+        return fl_fail_at(scenario->document, neighbor, error,
+                          "in arm \"%s\" this neighbor has no tool; add \"tool\": \"fio\" or "
+                          "\"stress-ng\"",
+                          arm->name);
+    if (!resolve_options(scenario, shape, tool, neighbor, error))
+        return false;
+
+    const cJSON *limit = fl_json_get(fl_json_get(neighbor, "container"), "memory_limit");
+    return !limit || !tool->memory_bytes ||
+           (double)tool->memory_bytes(fl_json_get(neighbor, "options")) < limit->valuedouble ||
+           fl_fail_at(scenario->document, limit, error,
+                      "the neighbor would be OOM-killed; raise this above its vm-bytes");
+}
+
+static double sum_files(const cJSON *neighbors, double disk_bytes)
+{
+    double total = 0;
+
+    FL_JSON_EACH (neighbor, neighbors) {
+        const struct fl_tool *tool = fl_tool_of(neighbor);
+        if (tool->file_bytes)
+            total +=
+                (double)tool->file_bytes(fl_json_get(neighbor, "options"), (int64_t)disk_bytes);
+    }
+    return total;
+}
+
+/* fio never works on a disk of the host, so an arm with fio has a scratch disk in any case. */
+static bool size_disk(fl_scenario *scenario, const fl_arm *arm, GError **error)
+{
+    const cJSON *neighbors = fl_json_get(arm->settings, "neighbors");
+    cJSON *disk = fl_json_get(fl_json_get(arm->settings, "container"), "disk");
+    const cJSON *size = fl_json_get(disk, "size");
+    double files_bytes = sum_files(neighbors, size ? size->valuedouble : DISK_DEFAULT_BYTES);
+
+    if (size) {
+        g_autofree char *needed = fl_format_value(files_bytes, "bytes");
+        return files_bytes <= FILES_SHARE_MAX * size->valuedouble ||
+               fl_fail_at(scenario->document, size, error,
+                          "in arm \"%s\" fio's files take %s, over three quarters of the disk; "
+                          "raise this, or lower their size",
+                          arm->name, needed);
+    }
+    if (!disk && files_bytes > 0) {
+        g_autofree char *location = fl_document_locate(scenario->document, neighbors);
+        g_ptr_array_add(scenario->warnings,
+                        g_strdup_printf("%s: arm \"%s\" has no container.disk, so fio gets one as "
+                                        "fast as memory; add one with iops or bandwidth",
+                                        location, arm->name));
+        disk = object_in(object_in(arm->settings, "container"), "disk");
+    }
+    if (disk)
+        fl_json_put_number(disk, "size", fmax(DISK_DEFAULT_BYTES, 2 * files_bytes));
+    return true;
+}
+
+bool fl_neighbors_resolve(fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
+                          GError **error)
+{
+    const cJSON *neighbors = fl_json_get(arm->settings, "neighbors");
+
+    if (cJSON_GetArraySize(neighbors) > NEIGHBORS_MAX)
+        return fl_fail_at(scenario->document, neighbors, error,
+                          "arm \"%s\" is over the limit of %d neighbors; give fewer of them more "
+                          "workers",
+                          arm->name, NEIGHBORS_MAX);
+    FL_JSON_EACH (neighbor, neighbors)
+        if (!resolve(scenario, shape, arm, neighbor, error))
+            return false;
+    return size_disk(scenario, arm, error);
+}
+
+static void describe(const cJSON *neighbor, const struct fl_metric *metric, cJSON *metrics)
+{
+    g_autofree char *name = g_strconcat(neighbor->string, ".", metric->name, NULL);
+
+    fl_json_put(metrics, name, fl_describe_metric(metric, "neighbor"));
+}
+
+void fl_neighbors_describe_metrics(const fl_arm *arm, cJSON *metrics)
+{
+    FL_JSON_EACH (neighbor, fl_json_get(arm->settings, "neighbors"))
+        for (const struct fl_metric *metric = fl_tool_of(neighbor)->metrics; metric->name; metric++)
+            describe(neighbor, metric, metrics);
+}
