@@ -226,12 +226,43 @@ static char *setting_text(const cJSON *value, const cJSON *reference)
 }
 
 static void append_differences(GString *text, const char *prefix, const cJSON *settings,
+                               const cJSON *reference);
+
+static void append_neighbors(GString *text, const cJSON *neighbors, const cJSON *reference)
+{
+    FL_JSON_EACH (neighbor, neighbors) {
+        g_autofree char *settings =
+            fl_sentence_differences(neighbor, fl_json_get(reference, neighbor->string));
+        if (settings[0])
+            g_string_append_printf(text, "%sneighbor %s (%s)", text->len ? ", " : "",
+                                   neighbor->string, settings);
+    }
+    FL_JSON_EACH (neighbor, reference)
+        if (!fl_json_get(neighbors, neighbor->string))
+            g_string_append_printf(text, "%sno neighbor %s", text->len ? ", " : "",
+                                   neighbor->string);
+}
+
+/* Most keys speak for themselves, without the name of the object that holds them. */
+static void append_object(GString *text, const char *name, const cJSON *object,
+                          const cJSON *reference)
+{
+    bool needs_name = fl_streq(name, "env") || fl_streq(name, "disk");
+    g_autofree char *prefix = needs_name ? g_strconcat(name, ".", NULL) : g_strdup("");
+
+    if (fl_streq(name, "neighbors"))
+        append_neighbors(text, object, reference);
+    else
+        append_differences(text, prefix, object, reference);
+}
+
+static void append_differences(GString *text, const char *prefix, const cJSON *settings,
                                const cJSON *reference)
 {
     FL_JSON_EACH (value, settings) {
         const cJSON *before = fl_json_get(reference, value->string);
         if (cJSON_IsObject(value)) {
-            append_differences(text, fl_streq(value->string, "env") ? "env." : "", value, before);
+            append_object(text, value->string, value, before);
         } else if (!cJSON_Compare(value, before, true)) {
             g_autofree char *whole = setting_text(value, before);
             bool is_long = g_utf8_strlen(whole, -1) > SETTING_CHARACTERS_MAX;
@@ -245,7 +276,7 @@ static void append_differences(GString *text, const char *prefix, const cJSON *s
         if (fl_json_get(settings, before->string))
             continue;
         if (cJSON_IsObject(before))
-            append_differences(text, fl_streq(before->string, "env") ? "env." : "", NULL, before);
+            append_object(text, before->string, NULL, before);
         else
             g_string_append_printf(text, "%sno %s%s", text->len ? ", " : "", prefix,
                                    before->string);

@@ -103,8 +103,12 @@ static bool is_worth_a_row(const cJSON *entry, const cJSON *metric)
     static const char *const unless_zero[] = {"timed_out",    "oom_kills", "throttled_time",
                                               "pids_refused", "errors",    NULL};
     static const char *const if_judged[] = {"error_rate", NULL};
+    static const char *const of_neighbors[] = {".iops", ".operations_per_second", NULL};
     bool needs_to_be_nonzero = g_strv_contains(unless_zero, metric->string);
 
+    if (fl_streq(fl_json_string(metric, "from"), "neighbor") &&
+        !g_strv_contains(of_neighbors, metric->string + strcspn(metric->string, ".")))
+        return false;
     if (g_strv_contains(if_judged, metric->string) ||
         (fl_streq(fl_json_string(metric, "from"), "runner") && !needs_to_be_nonzero &&
          !g_strv_contains(always, metric->string)))
@@ -214,7 +218,8 @@ static void render_failed_output(GString *out, const cJSON *trial, const char *f
 {
     if (!fl_json_string(trial, "last_lines"))
         return;
-    g_string_append(out, "The workload's last lines:\n");
+    g_string_append(out, fl_json_get(trial, "failed_neighbor") ? "The neighbor's last lines:\n"
+                                                               : "The workload's last lines:\n");
     fl_layout_lines(out, "  | ", fl_json_string(trial, "last_lines"));
     FL_JSON_EACH (file, fl_json_get(trial, "files"))
         fl_layout_paragraph(out, "More: ", "%s/%s", folder, file->valuestring);
@@ -286,6 +291,11 @@ static void render_planned_limits(GString *out, const cJSON *entry)
         FL_JSON_EACH (limit, fl_json_get(arm, "limits"))
             g_string_append_printf(text, "%s=%s, ", limit->string, limit->valuestring);
         g_string_append_printf(text, "for at most %s", timeout);
+        FL_JSON_EACH (neighbor, fl_json_get(arm, "neighbor_limits")) {
+            g_string_append_printf(text, "; for the neighbor %s", neighbor->string);
+            FL_JSON_EACH (limit, neighbor)
+                g_string_append_printf(text, ", %s=%s", limit->string, limit->valuestring);
+        }
         fl_layout_definition(out, longest_arm_name(entry), arm->string, text->str);
     }
     g_string_append_c(out, '\n');

@@ -95,7 +95,8 @@ static GStrv masked_command(const struct fl_arguments *arguments, const GPtrArra
     return words;
 }
 
-static int show_plans(const struct fl_arguments *arguments, const GPtrArray *plans, cJSON *result)
+static int show_plans(const struct fl_arguments *arguments, const GPtrArray *plans,
+                      const fl_machine *machine, cJSON *result)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     enum fl_verdict verdict = FL_MET;
@@ -106,7 +107,7 @@ static int show_plans(const struct fl_arguments *arguments, const GPtrArray *pla
         const fl_plan *plan = plans->pdata[i];
         cJSON *entry = fl_record_entry(plan);
         cJSON_AddItemToArray(fl_json_get(result, "scenarios"), entry);
-        fl_record_planned_limits(entry, plan);
+        fl_record_planned_limits(entry, plan, machine);
         fl_json_put_text(entry, "verdict", NULL);
         fl_json_put_text(entry, "reason", NULL);
         FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
@@ -187,7 +188,7 @@ int fl_command_run(const struct fl_arguments *arguments)
     }
     g_autoptr(cJSON) result = fl_record_run(machine, (const char *const *)command, (guint32)seed);
     if (arguments->is_dry_run)
-        return show_plans(arguments, plans, result);
+        return show_plans(arguments, plans, machine, result);
     return run_plans(arguments, (struct fl_run_setup){.machine = machine,
                                                       .plans = plans,
                                                       .result = result,

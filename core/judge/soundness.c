@@ -41,8 +41,10 @@ static bool refuse_exit(int exit_code, bool is_early, GError **error)
                    is_early ? " early" : "", exit_code, signal ? signal : "");
 }
 
-static bool check_ending(const struct evidence *evidence, struct fl_trial_end end, GError **error)
+bool fl_soundness_check_ending(const fl_plan *plan, const fl_arm *arm, const cJSON *metrics,
+                               struct fl_trial_end end, GError **error)
 {
+    const struct evidence *evidence = &(struct evidence){plan, arm, metrics};
     bool was_oom_killed = fl_json_number(evidence->metrics, "oom_kills", 0) > 0;
     bool has_timed_out = fl_json_number(evidence->metrics, "timed_out", 0) > 0;
     int exit_code = (int)fl_json_number(evidence->metrics, "exit_code", 0);
@@ -149,14 +151,13 @@ static bool check_judged(const struct fl_expectation *expectation, const cJSON *
     return true;
 }
 
-bool fl_soundness_check(const fl_plan *plan, const fl_arm *arm, const cJSON *metrics,
-                        struct fl_trial_end end, GError **error)
+bool fl_soundness_check_metrics(const fl_plan *plan, const fl_arm *arm, const cJSON *metrics,
+                                GError **error)
 {
     const GArray *expectations = plan->scenario->expectations;
     struct evidence evidence = {plan, arm, metrics};
 
-    if (!check_ending(&evidence, end, error) || !check_request_figures(metrics, error) ||
-        !check_requests(&evidence, error))
+    if (!check_request_figures(metrics, error) || !check_requests(&evidence, error))
         return false;
     for (guint i = 0; i < expectations->len; i++) {
         const struct fl_expectation *expectation =

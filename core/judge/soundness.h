@@ -8,5 +8,10 @@ struct fl_trial_end {
     bool was_cut_short;    /* It ended before the plugin was done with it. */
 };
 
-bool fl_soundness_check(const fl_plan *plan, const fl_arm *arm, const cJSON *metrics,
-                        struct fl_trial_end end, GError **error);
+/* An exit, an OOM kill or a timeout that no expectation excuses. */
+bool fl_soundness_check_ending(const fl_plan *plan, const fl_arm *arm, const cJSON *metrics,
+                               struct fl_trial_end end, GError **error);
+
+/* Failed requests, and judged metrics that are missing or of the wrong kind. */
+bool fl_soundness_check_metrics(const fl_plan *plan, const fl_arm *arm, const cJSON *metrics,
+                                GError **error);

@@ -107,7 +107,7 @@ static void sift(struct fl_tool_job *job, GString *output)
             return;
         size_t length = (size_t)(end - unread->str) + strlen(ending);
         g_autoptr(cJSON) status = is_report ? cJSON_ParseWithLength(unread->str, length) : NULL;
-        if (totals_in(status)) {
+        if (totals_in(status) && !job->is_stopped) {
             cJSON_Delete(job->status);
             job->status = g_steal_pointer(&status);
         } else {

@@ -16,6 +16,7 @@ struct fl_tool_job {
     fl_cgroup *cgroup;
     GString *unread; /* Output that `sift` has yet to make sense of. */
     cJSON *status;   /* The latest report in that output. */
+    bool is_stopped; /* Later reports are not its work within the window. */
     int processes;   /* How many it had once all were at work. */
 };
 

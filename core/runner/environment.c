@@ -10,9 +10,10 @@ static void set(GHashTable *variables, const char *name, const char *value)
         g_hash_table_insert(variables, g_strdup(name), g_strdup(value));
 }
 
-static void add_basics(GHashTable *variables, const fl_user *user)
+static GHashTable *new_basics(const fl_user *user)
 {
     static const char *const inherited[] = {"PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ"};
+    GHashTable *variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
     set(variables, "PATH", FALLBACK_PATH);
     for (size_t i = 0; i < G_N_ELEMENTS(inherited); i++)
@@ -20,6 +21,7 @@ static void add_basics(GHashTable *variables, const fl_user *user)
     set(variables, "HOME", user->home);
     set(variables, "USER", user->name);
     set(variables, "LOGNAME", user->name);
+    return variables;
 }
 
 /* This comes after container.env, so that a PATH of the user's still finds the chosen java. */
@@ -45,21 +47,27 @@ static GStrv flatten(GHashTable *variables)
     return entries;
 }
 
-GStrv fl_environment_build(const struct fl_planned_arm *arm, int round, const cJSON *extra,
-                           bool is_outside)
+GStrv fl_environment_basic(const fl_user *user)
 {
-    g_autoptr(GHashTable) variables =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    const cJSON *container = is_outside ? NULL : fl_json_get(arm->arm->settings, "container");
-    g_autofree char *round_text = g_strdup_printf("%d", round);
+    g_autoptr(GHashTable) variables = new_basics(user);
 
-    add_basics(variables, arm->user);
+    return flatten(variables);
+}
+
+GStrv fl_environment_build(const struct fl_trial_state *trial, const cJSON *extra, bool is_outside)
+{
+    const struct fl_planned_arm *arm = trial->arm;
+    g_autoptr(GHashTable) variables = new_basics(arm->user);
+    const cJSON *container = is_outside ? NULL : fl_json_get(arm->arm->settings, "container");
+    g_autofree char *round_text = g_strdup_printf("%d", trial->setup.round);
+
     FL_JSON_EACH (variable, fl_json_get(container, "env"))
         set(variables, variable->string, variable->valuestring);
     if (arm->jdk)
         add_jdk(variables, arm->jdk);
     set(variables, "FAULTLAB_ARM", arm->arm->name);
     set(variables, "FAULTLAB_TRIAL", round_text);
+    set(variables, "FAULTLAB_DISK", trial->site.disk_dir);
     g_auto(GStrv) entries = fl_json_to_strv(extra);
     for (char **entry = entries; *entry; entry++) {
         g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);

@@ -1,10 +1,10 @@
+/* A program's whole environment. As in a container, it inherits next to nothing from ours. */
 #pragma once
 
-#include "core/plan/plan.h"
+#include "core/runner/trial.h"
 
-/*
- * A program's whole environment. As in a container, it inherits next to nothing from ours.
- * `extra` holds the plugin's NAME=value entries.
- */
-GStrv fl_environment_build(const struct fl_planned_arm *arm, int round, const cJSON *extra,
-                           bool is_outside);
+/* For a program of the plugin's. `extra` holds its NAME=value entries. */
+GStrv fl_environment_build(const struct fl_trial_state *trial, const cJSON *extra, bool is_outside);
+
+/* For a neighbor, which the scenario's variables must not steer. */
+GStrv fl_environment_basic(const fl_user *user);

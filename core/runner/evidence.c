@@ -20,7 +20,8 @@ static bool declare_metric(const struct fl_trial_state *trial, const char *name,
 {
     cJSON *described = fl_json_get(trial->setup.entry, "metrics");
 
-    if (fl_metric_is_runners(name))
+    if (fl_metric_is_runners(name) ||
+        fl_streq(fl_json_string(fl_json_get(described, name), "from"), "neighbor"))
         return fl_fail(error, "faultlab measures \"%s\" itself; report yours under another name",
                        name);
     if (fl_json_get(described, name))

@@ -56,7 +56,16 @@ static bool make_scratch(fl_lab *lab, GError **error)
     return lab->scratch != NULL;
 }
 
-bool fl_lab_open(fl_lab *lab, const fl_machine *machine, unsigned controllers,
+/* In a namespace of our own, no mount can outlive the run, whatever ends it. */
+static void add_device(fl_lab *lab, GError **error)
+{
+    g_autofree char *folder = fl_lab_make_folder(lab->scratch, "dev", NULL, error);
+
+    if (folder && fl_mounts_leave_host(error))
+        lab->device = fl_loop_device_add(lab->name, folder, lab->journal, error);
+}
+
+bool fl_lab_open(fl_lab *lab, const fl_machine *machine, unsigned controllers, bool needs_disk,
                  const char *temporary_file, GError **error)
 {
     /* These two are not needed, but add metrics where they are there. */
@@ -66,6 +75,8 @@ bool fl_lab_open(fl_lab *lab, const fl_machine *machine, unsigned controllers,
         !fl_journal_record(lab->journal, FL_CHANGE_PATH, temporary_file, NULL, error) ||
         !make_scratch(lab, error))
         return false;
+    if (needs_disk)
+        add_device(lab, &lab->device_failure);
     /* This is last so that it is undone first: processes must go before their files. */
     lab->cgroup = fl_hierarchy_claim(machine->parent, lab->name, lab->controllers, lab->journal,
                                      lab->janitor.pid, error);
@@ -100,6 +111,7 @@ fl_cgroup *fl_lab_make_pen(fl_lab *lab, const char *kind, GError **error)
 
 void fl_lab_close(fl_lab *lab, GPtrArray *leftovers)
 {
+    g_clear_pointer(&lab->device, fl_loop_device_close);
     if (lab->journal)
         fl_journal_undo(fl_journal_path(lab->journal),
                         &(struct fl_cleanup){.leftovers = leftovers});
@@ -111,6 +123,7 @@ void fl_lab_free(fl_lab *lab)
 {
     fl_close(&lab->signal_fd);
     fl_cgroup_free(lab->cgroup);
+    g_clear_error(&lab->device_failure);
     g_free(lab->scratch);
     g_free(lab->name);
     g_free(lab);

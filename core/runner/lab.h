@@ -2,6 +2,7 @@
 #pragma once
 
 #include "containers/janitor.h"
+#include "containers/loop_device.h"
 #include "core/plan/machine.h"
 #include "lib/user.h"
 
@@ -14,6 +15,8 @@ typedef struct fl_lab {
     char *scratch;
     fl_cgroup *cgroup;
     unsigned controllers;
+    fl_loop_device *device; /* Behind every scratch disk of the run. */
+    GError *device_failure; /* It fails only the scenarios that have a disk. */
     int serial;
 } fl_lab;
 
@@ -21,7 +24,7 @@ typedef struct fl_lab {
 fl_lab *fl_lab_new(void);
 
 /* Journals `temporary_file` too. After a failure, fl_lab_close() still undoes what was done. */
-bool fl_lab_open(fl_lab *lab, const fl_machine *machine, unsigned controllers,
+bool fl_lab_open(fl_lab *lab, const fl_machine *machine, unsigned controllers, bool needs_disk,
                  const char *temporary_file, GError **error);
 
 bool fl_lab_is_aborted(fl_lab *lab);

@@ -2,6 +2,7 @@
 
 #include "core/runner/program.h"
 #include "core/runner/requests.h"
+#include "core/runner/window.h"
 #include "lib/io.h"
 #include "lib/process.h"
 
@@ -10,7 +11,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const double SAMPLE_SECONDS = 0.05;
+/* How often memory is sampled and the neighbors are tended. */
+static const double TICK_SECONDS = 0.05;
 
 /* How long after the trial's timeout the plugin has to return. */
 static const double PLUGIN_GRACE_SECONDS = 5;
@@ -91,19 +93,30 @@ static bool serve_plugin(struct fl_trial_state *trial, const struct pollfd *even
     return true;
 }
 
+/* The neighbors are spared, as they have yet to report. */
+static void time_out(struct fl_trial_state *trial)
+{
+    trial->has_timed_out = true;
+    fl_window_lift_fault(trial);
+    for (guint i = 0; i < trial->programs->len; i++) {
+        struct fl_program *program = trial->programs->pdata[i];
+        if (program->role != FL_ROLE_NEIGHBOR)
+            fl_program_signal(program, SIGKILL, true);
+    }
+}
+
 static bool keep_time(struct fl_trial_state *trial, double deadline, GError **error)
 {
     double now = fl_now();
 
-    if (now >= trial->next_sample) {
+    if (now >= trial->next_tick) {
         fl_trial_sample_memory(trial);
-        trial->next_sample = now + SAMPLE_SECONDS;
+        trial->next_tick = now + TICK_SECONDS;
+        if (!fl_window_tend(trial))
+            return false;
     }
-    if (now >= deadline && !trial->has_timed_out) {
-        trial->has_timed_out = true;
-        for (guint i = 0; i < trial->programs->len; i++)
-            fl_program_signal(trial->programs->pdata[i], SIGKILL, true);
-    }
+    if (now >= deadline && !trial->has_timed_out)
+        time_out(trial);
     return now < deadline + PLUGIN_GRACE_SECONDS ||
            fl_fail(error, "the plugin %s hung: it had not returned %g seconds after the timeout",
                    trial->setup.plan->scenario->plugin->name, PLUGIN_GRACE_SECONDS);
@@ -114,7 +127,7 @@ static bool turn(struct fl_trial_state *trial, double deadline, GError **error)
     g_autoptr(GPtrArray) live = g_ptr_array_new();
     g_autoptr(GArray) watched = list_watches(trial, live);
     struct pollfd *events = &g_array_index(watched, struct pollfd, 0);
-    double wake = fmin(trial->next_sample, trial->has_timed_out ? INFINITY : deadline);
+    double wake = fmin(trial->next_tick, trial->has_timed_out ? INFINITY : deadline);
 
     if (trial->awaited)
         wake = fmin(wake, trial->awaited_until);
@@ -135,7 +148,7 @@ void fl_loop_run(struct fl_trial_state *trial)
     double deadline = trial->started + trial->arm->arm->timeout_seconds;
     GError *failure = NULL;
 
-    trial->next_sample = trial->started + SAMPLE_SECONDS;
+    trial->next_tick = trial->started + TICK_SECONDS;
     while (!trial->is_done && !trial->setup.lab->abort_signal && turn(trial, deadline, &failure)) {
     }
     fl_trial_fail(trial, failure);

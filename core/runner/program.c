@@ -1,10 +1,8 @@
 #include "core/runner/program.h"
 
 #include "containers/mounts.h"
-#include "core/runner/environment.h"
 #include "core/runner/record.h"
 #include "lib/io.h"
-#include "lib/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,35 +31,20 @@ static bool open_log(struct fl_program *program, struct fl_trial_state *trial, c
     return true;
 }
 
-static const char *workdir_for(const struct fl_trial_state *trial, const cJSON *request)
+static bool launch(struct fl_program *program, struct fl_trial_state *trial,
+                   const struct fl_program_order *order, GError **error)
 {
-    const char *asked = fl_json_string(request, "workdir");
-    const char *configured =
-        fl_json_string(fl_json_get(trial->arm->arm->settings, "container"), "workdir");
-
-    if (asked)
-        return asked;
-    return configured ? configured : trial->setup.plan->scenario->folder;
-}
-
-static bool launch(struct fl_program *program, struct fl_trial_state *trial, const cJSON *request,
-                   GError **error)
-{
-    g_auto(GStrv) argv = fl_json_to_strv(fl_json_get(request, "argv"));
-    g_auto(GStrv) env = fl_environment_build(trial->arm, trial->setup.round,
-                                             fl_json_get(request, "env"), program->is_outside);
     g_autofree char *number = g_strdup_printf("%u", trial->programs->len);
+    bool is_contained = order->role != FL_ROLE_HELPER;
     const char *scratch = program->scratch =
-        program->is_outside ? NULL : fl_lab_make_folder(trial->scratch, number, NULL, error);
+        is_contained ? fl_lab_make_folder(trial->site.scratch, number, NULL, error) : NULL;
     int output[2];
 
-    if (program->is_outside && !trial->helpers)
-        trial->helpers = fl_lab_make_pen(trial->setup.lab, "helpers", error);
-    if (program->is_outside ? !trial->helpers : !scratch)
+    if (is_contained && !scratch)
         return false;
     /* What the workload writes to /tmp lands here, and is not for other users to see. */
     if ((scratch && chmod(scratch, 0700) < 0) || pipe2(output, O_CLOEXEC) < 0)
-        return fl_fail_errno(error, "cannot prepare to start \"%s\"", argv[0]);
+        return fl_fail_errno(error, "cannot prepare to start \"%s\"", order->argv[0]);
     fl_auto_close int write_end = output[1];
     program->output_fd = output[0];
     fcntl(program->output_fd, F_SETFL, O_NONBLOCK);
@@ -69,14 +52,14 @@ static bool launch(struct fl_program *program, struct fl_trial_state *trial, con
     fl_user_give(trial->arm->user, write_end);
 
     struct fl_launch description = {
-        .argv = argv,
-        .env = env,
-        .workdir = workdir_for(trial, request),
+        .argv = order->argv,
+        .env = order->env,
+        .workdir = order->workdir,
         .user = trial->arm->user,
-        .cgroup = program->is_outside ? trial->helpers : trial->container,
+        .cgroup = order->cgroup,
         .output_fd = write_end,
         .scratch = scratch,
-        .node = program->is_outside ? NULL : &trial->arm->node,
+        .node = order->role == FL_ROLE_WORKLOAD ? &trial->arm->node : NULL,
     };
     program->child = fl_child_start(&description, trial->setup.lab->signal_fd, error);
     return program->child != NULL;
@@ -96,21 +79,18 @@ static void close_log(struct fl_program *program, struct fl_trial_state *trial)
                              cJSON_CreateString(program->log_relative_path));
 }
 
-struct fl_program *fl_program_start(struct fl_trial_state *trial, const cJSON *request,
-                                    GError **error)
+struct fl_program *fl_program_start(struct fl_trial_state *trial,
+                                    const struct fl_program_order *order, GError **error)
 {
-    const char *name = fl_json_string(request, "name");
-
-    if (!name || !fl_is_name(name) || !fl_json_first(fl_json_get(request, "argv"))) {
-        (void)fl_fail(error, "the plugin started a command without a valid name or argv");
-        return NULL;
-    }
     struct fl_program *program = g_new0(struct fl_program, 1);
-    program->is_outside = fl_json_flag(request, "outside");
+
+    program->role = order->role;
+    program->sift = order->sift;
+    program->sift_data = order->sift_data;
     program->stop_asked = INFINITY;
     program->output_fd = -1;
     program->store = trial->setup.store;
-    if (open_log(program, trial, name, error) && launch(program, trial, request, error)) {
+    if (open_log(program, trial, order->name, error) && launch(program, trial, order, error)) {
         g_ptr_array_add(trial->programs, program);
         return program;
     }
@@ -144,6 +124,16 @@ void fl_program_signal(struct fl_program *program, int signal_number, bool is_st
     fl_child_signal(program->child, signal_number);
 }
 
+static bool store_output(struct fl_program *program, const char *data, size_t size, GError **error)
+{
+    g_autoptr(GString) output = g_string_new_len(data, (gssize)size);
+
+    if (program->sift)
+        program->sift(program->sift_data, output);
+    program->has_output |= output->len > 0;
+    return fl_log_write(program->log, output->str, output->len, error);
+}
+
 void fl_program_pump(struct fl_program *program, struct fl_trial_state *trial)
 {
     char buffer[READ_BYTES];
@@ -153,8 +143,7 @@ void fl_program_pump(struct fl_program *program, struct fl_trial_state *trial)
         ssize_t count = read(program->output_fd, buffer, sizeof buffer);
         if (count < 0 && (errno == EAGAIN || errno == EINTR))
             return;
-        program->has_output |= count > 0;
-        if (count <= 0 || !fl_log_write(program->log, buffer, (size_t)count, &failure)) {
+        if (count <= 0 || !store_output(program, buffer, (size_t)count, &failure)) {
             fl_trial_fail(trial, failure);
             close_log(program, trial);
         }
@@ -166,7 +155,7 @@ void fl_program_collect(struct fl_program *program, struct fl_trial_state *trial
     fl_child_collect(program->child);
     fl_program_pump(program, trial);
     /* A trial may run thousands of helpers, and each init holds a PID until it is reaped. */
-    if (program->is_outside)
+    if (program->role == FL_ROLE_HELPER)
         fl_child_kill(program->child, NULL);
 }
 
@@ -190,7 +179,7 @@ void fl_program_finish(struct fl_program *program, struct fl_trial_state *trial)
         fl_trial_fail(trial, failure);
     fl_program_pump(program, trial);
     close_log(program, trial);
-    if (program->scratch && has_written_to_tmp(program))
+    if (program->role == FL_ROLE_WORKLOAD && has_written_to_tmp(program))
         fl_record_note(trial->setup.entry,
                        "The workload wrote under /tmp. Such files go with the trial, and fsync "
                        "there does not wait for the disk.");

@@ -1,26 +1,48 @@
-/* A program that the plugin started in a trial, with its output. */
+/* A program that runs in a trial, with its output. */
 #pragma once
 
 #include "containers/child.h"
 #include "core/runner/trial.h"
 
+enum fl_role {
+    FL_ROLE_WORKLOAD,
+    FL_ROLE_HELPER, /* The plugin's, outside the limits and in the host's namespaces. */
+    FL_ROLE_NEIGHBOR,
+};
+
+/* Takes out of new output what does not belong in the log. */
+typedef void (*fl_sifter)(void *data, GString *output);
+
+struct fl_program_order {
+    enum fl_role role;
+    const char *name; /* Of its log. */
+    GStrv argv;
+    GStrv env;
+    const char *workdir;
+    const fl_cgroup *cgroup;
+    fl_sifter sift; /* Optional. */
+    void *sift_data;
+};
+
 struct fl_program {
     fl_child *child;
-    bool is_outside;
+    enum fl_role role;
+    fl_sifter sift;
+    void *sift_data;
     double stop_asked; /* When faultlab first asked it to go; infinity until then. */
     int stop_signal;   /* The signal that it asked with then. */
     int output_fd;     /* -1 once the output has ended. */
     bool has_output;
-    char *scratch; /* NULL if it is outside. */
+    char *scratch; /* NULL for a helper. */
     const fl_store *store;
     fl_log *log;
     char *log_path;
     char *log_relative_path;
 };
 
-/* `request` is the plugin's "start" message. The trial owns the program. */
-struct fl_program *fl_program_start(struct fl_trial_state *trial, const cJSON *request,
-                                    GError **error);
+/* The trial owns the program. */
+struct fl_program *fl_program_start(struct fl_trial_state *trial,
+                                    const struct fl_program_order *order, GError **error);
 
 bool fl_program_is_running(const struct fl_program *program);
 bool fl_program_exited_by_itself(const struct fl_program *program);

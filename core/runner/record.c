@@ -1,5 +1,6 @@
 #include "core/runner/record.h"
 
+#include "containers/throttle.h"
 #include "core/judge/judge.h"
 #include "lib/secrets.h"
 
@@ -64,6 +65,12 @@ static void add_arm(cJSON *entry, const fl_plan *plan, const struct fl_planned_a
                             "The workload is told of more CPUs than it really runs on.");
     else if (arm->node.needs_cpuset)
         fl_record_simulated(entry, "node_cpus", "A cpuset stands in for a smaller node.");
+    if (arm->disk.size_bytes && !arm->obstacle)
+        fl_record_simulated(entry, "disk",
+                            "The scratch disk is a loop device in memory. Only its caps, which the "
+                            "kernel's I/O throttling enforces, make it slow.");
+    if (arm->neighbor_count && !arm->obstacle)
+        fl_record_simulated(entry, "neighbors", "Their load is injected, with fio or stress-ng.");
 }
 
 cJSON *fl_record_entry(const fl_plan *plan)
@@ -93,16 +100,36 @@ cJSON *fl_record_entry(const fl_plan *plan)
     return entry;
 }
 
-void fl_record_planned_limits(cJSON *entry, const fl_plan *plan)
+static void list_settings(cJSON *limits, const GArray *settings)
+{
+    for (guint i = 0; settings && i < settings->len; i++) {
+        const struct fl_setting *setting = &g_array_index(settings, struct fl_setting, i);
+        fl_json_put_text(limits, setting->file, setting->value);
+    }
+}
+
+cJSON *fl_record_neighbor_limits(cJSON *arm, const char *name)
+{
+    cJSON *all = fl_json_get(arm, "neighbor_limits");
+
+    return fl_json_put(all ? all : cJSON_AddObjectToObject(arm, "neighbor_limits"), name,
+                       cJSON_CreateObject());
+}
+
+void fl_record_planned_limits(cJSON *entry, const fl_plan *plan, const fl_machine *machine)
 {
     for (int i = 0; i < plan->arm_count; i++) {
-        const GArray *settings = plan->arms[i].settings;
+        const struct fl_planned_arm *planned = &plan->arms[i];
         cJSON *arm = fl_json_get(fl_json_get(entry, "arms"), plan->arms[i].arm->name);
         cJSON *limits = cJSON_AddObjectToObject(arm, "limits");
-        for (guint j = 0; settings && j < settings->len; j++) {
-            const struct fl_setting *setting = &g_array_index(settings, struct fl_setting, j);
-            fl_json_put_text(limits, setting->file, setting->value);
-        }
+        g_autoptr(GArray) caps =
+            machine->parent ? fl_throttle_settings(&planned->disk, "DISK", machine->parent->version)
+                            : NULL;
+        list_settings(limits, caps);
+        list_settings(limits, planned->settings);
+        for (int j = 0; j < planned->neighbor_count; j++)
+            list_settings(fl_record_neighbor_limits(arm, planned->neighbors[j].name),
+                          planned->neighbors[j].settings);
         fl_json_put_number(arm, "timeout", plan->arms[i].arm->timeout_seconds);
     }
 }

@@ -10,7 +10,10 @@ cJSON *fl_record_run(const fl_machine *machine, const char *const *command, guin
 cJSON *fl_record_entry(const fl_plan *plan);
 
 /* Adds the cgroup files that each arm would get, for a dry run. */
-void fl_record_planned_limits(cJSON *entry, const fl_plan *plan);
+void fl_record_planned_limits(cJSON *entry, const fl_plan *plan, const fl_machine *machine);
+
+/* An empty object for a neighbor's cgroup files, in an arm's part of the entry. */
+cJSON *fl_record_neighbor_limits(cJSON *arm, const char *name);
 
 /* Ends an entry that could not be judged; its expectations share the verdict. */
 enum fl_verdict fl_record_unjudged(cJSON *entry, const fl_plan *plan, enum fl_verdict verdict,

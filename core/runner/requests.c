@@ -1,7 +1,9 @@
 #include "core/runner/requests.h"
 
+#include "core/runner/environment.h"
 #include "core/runner/evidence.h"
 #include "core/runner/program.h"
+#include "core/runner/window.h"
 #include "lib/io.h"
 #include "lib/text.h"
 
@@ -11,13 +13,48 @@
 typedef bool (*handler)(struct fl_trial_state *trial, const cJSON *request, cJSON *reply,
                         GError **error);
 
+static const char *workdir_for(const struct fl_trial_state *trial, const cJSON *request)
+{
+    const char *asked = fl_json_string(request, "workdir");
+    const char *configured =
+        fl_json_string(fl_json_get(trial->arm->arm->settings, "container"), "workdir");
+
+    if (asked)
+        return asked;
+    return configured ? configured : trial->setup.plan->scenario->folder;
+}
+
+static const struct fl_program *start_program(struct fl_trial_state *trial, const cJSON *request,
+                                              GError **error)
+{
+    bool is_helper = fl_json_flag(request, "outside");
+    g_auto(GStrv) argv = fl_json_to_strv(fl_json_get(request, "argv"));
+    g_auto(GStrv) env = fl_environment_build(trial, fl_json_get(request, "env"), is_helper);
+
+    if (is_helper && !trial->helpers)
+        trial->helpers = fl_lab_make_pen(trial->setup.lab, "helpers", error);
+    struct fl_program_order order = {
+        .role = is_helper ? FL_ROLE_HELPER : FL_ROLE_WORKLOAD,
+        .name = fl_json_string(request, "name"),
+        .argv = argv,
+        .env = env,
+        .workdir = workdir_for(trial, request),
+        .cgroup = is_helper ? trial->helpers : trial->site.container,
+    };
+    return order.cgroup ? fl_program_start(trial, &order, error) : NULL;
+}
+
 static bool handle_start(struct fl_trial_state *trial, const cJSON *request, cJSON *reply,
                          GError **error)
 {
+    const char *name = fl_json_string(request, "name");
+
+    if (!name || !fl_is_name(name) || !fl_json_first(fl_json_get(request, "argv")))
+        return fl_fail(error, "the plugin started a command without a valid name or argv");
     if (trial->has_timed_out)
         return fl_fail(error, "the trial timed out before the plugin had started everything; "
                               "raise timeout");
-    const struct fl_program *program = fl_program_start(trial, request, error);
+    const struct fl_program *program = start_program(trial, request, error);
     if (!program && fl_lab_is_aborted(trial->setup.lab))
         g_clear_error(error);
     if (!program)
@@ -74,20 +111,16 @@ void fl_requests_answer_wait(struct fl_trial_state *trial)
     trial->awaited = NULL;
 }
 
-static bool handle_window(struct fl_trial_state *trial, const cJSON *request,
-                          G_GNUC_UNUSED cJSON *reply, GError **error)
+static bool handle_open(struct fl_trial_state *trial, G_GNUC_UNUSED const cJSON *request,
+                        G_GNUC_UNUSED cJSON *reply, GError **error)
 {
-    bool opens = fl_streq(fl_json_string(request, "do"), "open_window");
-    cJSON *window = fl_json_get(trial->record, "window");
+    return fl_window_open(trial, error);
+}
 
-    if (opens ? window != NULL : !window || fl_json_get(window, "closed"))
-        return fl_fail(error, "the plugin must open the window once, and then close it once");
-    if (opens)
-        window = cJSON_AddObjectToObject(trial->record, "window");
-    else
-        fl_trial_sample_memory(trial);
-    fl_json_put_number(window, opens ? "opened" : "closed", fl_now() - trial->started);
-    return true;
+static bool handle_close(struct fl_trial_state *trial, G_GNUC_UNUSED const cJSON *request,
+                         G_GNUC_UNUSED cJSON *reply, GError **error)
+{
+    return fl_window_close(trial, error);
 }
 
 static bool handle_attach(struct fl_trial_state *trial, const cJSON *request, cJSON *reply,
@@ -123,10 +156,10 @@ static const struct {
     handler handle;
     bool replies_at_once;
 } handlers[] = {
-    {"start", handle_start, true},         {"signal", handle_signal, false},
-    {"wait", handle_wait, false},          {"open_window", handle_window, true},
-    {"close_window", handle_window, true}, {"attach", handle_attach, true},
-    {"fail", handle_fail, false},          {"done", handle_done, false},
+    {"start", handle_start, true},        {"signal", handle_signal, false},
+    {"wait", handle_wait, false},         {"open_window", handle_open, false},
+    {"close_window", handle_close, true}, {"attach", handle_attach, true},
+    {"fail", handle_fail, false},         {"done", handle_done, false},
 };
 
 void fl_requests_handle(struct fl_trial_state *trial, const cJSON *request)

@@ -16,16 +16,18 @@ struct run {
 static bool open_lab(struct run *run, GPtrArray *leftovers)
 {
     unsigned controllers = 0;
+    bool needs_disk = false;
 
     for (guint i = 0; i < run->setup.plans->len; i++) {
         const fl_plan *plan = run->setup.plans->pdata[i];
         controllers |= plan->obstacle ? 0 : plan->controllers;
+        needs_disk |= !plan->obstacle && plan->has_disk;
     }
     if (!controllers)
         return false;
     fl_journal_undo_abandoned(&(struct fl_cleanup){.leftovers = leftovers});
-    return fl_lab_open(run->lab, run->setup.machine, controllers, run->setup.store->temporary_file,
-                       &run->lab_failure);
+    return fl_lab_open(run->lab, run->setup.machine, controllers, needs_disk,
+                       run->setup.store->temporary_file, &run->lab_failure);
 }
 
 static void save(struct run *run)
@@ -51,6 +53,8 @@ static enum fl_verdict run_scenario(struct run *run, const fl_plan *plan, cJSON 
 
     if (plan->obstacle || run->lab_failure)
         return fl_record_failure(entry, plan, plan->obstacle ? plan->obstacle : run->lab_failure);
+    if (plan->has_disk && run->lab->device_failure)
+        return fl_record_failure(entry, plan, run->lab->device_failure);
     if (!fl_lab_is_aborted(run->lab))
         verdict = fl_rounds_run(&(struct fl_rounds_setup){
             run->lab, run->setup.store, run->setup.result, plan, entry, folder, run->setup.seed});

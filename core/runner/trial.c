@@ -1,10 +1,10 @@
 #include "core/runner/trial.h"
 
 #include "containers/counters.h"
-#include "containers/undo.h"
 #include "core/judge/soundness.h"
 #include "core/runner/loop.h"
-#include "core/runner/program.h"
+#include "core/runner/neighbor.h"
+#include "core/runner/window.h"
 #include "lib/io.h"
 #include "lib/secrets.h"
 
@@ -22,10 +22,10 @@ void fl_trial_sample_memory(struct fl_trial_state *trial)
 {
     for (guint i = 0; i < trial->programs->len; i++) {
         const struct fl_program *program = trial->programs->pdata[i];
-        if (program->is_outside || !fl_program_is_running(program))
+        if (program->role != FL_ROLE_WORKLOAD || !fl_program_is_running(program))
             continue;
         /* The kernel batches this counter, so 0 means "too early or too late to tell". */
-        double bytes = fl_counters_anon_bytes(trial->container);
+        double bytes = fl_counters_anon_bytes(trial->site.container);
         if (bytes > 0)
             trial->anon_peak_bytes = fmax(trial->anon_peak_bytes, bytes);
         return;
@@ -54,29 +54,24 @@ int fl_trial_create_file(struct fl_trial_state *trial, const char *name, char **
     return fd;
 }
 
-static bool make_container(struct fl_trial_state *trial, GError **error)
+cJSON *fl_trial_arm_record(const struct fl_trial_state *trial)
 {
-    fl_lab *lab = trial->setup.lab;
-    g_autofree char *name = fl_lab_next_name(lab, "trial");
-    unsigned controllers =
-        trial->arm->limits.cpus ? lab->controllers : lab->controllers & ~FL_BIT(FL_CPUSET);
-    g_autoptr(cJSON) read_back = cJSON_CreateObject();
+    return fl_json_get(fl_json_get(trial->setup.entry, "arms"), trial->arm->arm->name);
+}
 
-    trial->scratch = fl_lab_make_folder(lab->scratch, name, NULL, error);
-    trial->container =
-        trial->scratch ? fl_cgroup_create(lab->cgroup, name, controllers, NULL, error) : NULL;
-    if (!trial->container ||
-        !fl_limits_apply(trial->arm->settings, trial->container, read_back, error))
-        return false;
-    fl_json_put_copy(fl_json_get(fl_json_get(trial->setup.entry, "arms"), trial->arm->arm->name),
-                     "limits", read_back);
-    return true;
+static bool set_up(struct fl_trial_state *trial, GError **error)
+{
+    cJSON *limits = fl_json_put(fl_trial_arm_record(trial), "limits", cJSON_CreateObject());
+
+    return fl_site_build(&trial->site, trial->setup.lab, trial->setup.plan, trial->arm, limits,
+                         error) &&
+           fl_window_prepare(trial, error);
 }
 
 static bool call_plugin(struct fl_trial_state *trial, GError **error)
 {
     g_autofree char *trial_dir =
-        fl_lab_make_folder(trial->scratch, "work", trial->arm->user, error);
+        fl_lab_make_folder(trial->site.scratch, "work", trial->arm->user, error);
 
     if (!trial_dir)
         return false;
@@ -87,6 +82,7 @@ static bool call_plugin(struct fl_trial_state *trial, GError **error)
                                             .round = trial->setup.round,
                                             .arm_dir = trial->setup.arm_dir,
                                             .trial_dir = trial_dir,
+                                            .disk_dir = trial->site.disk_dir,
                                             .started = trial->started,
                                         });
     fl_loop_run(trial);
@@ -100,7 +96,7 @@ static const struct fl_program *deciding_program(const struct fl_trial_state *tr
 
     for (guint i = 0; i < trial->programs->len; i++) {
         const struct fl_program *program = trial->programs->pdata[i];
-        if (program->is_outside)
+        if (program->role != FL_ROLE_WORKLOAD)
             continue;
         if (fl_program_exited_by_itself(program) && program->child->exit_code != 0)
             return program;
@@ -116,7 +112,7 @@ static double wall_time(const struct fl_trial_state *trial)
 
     for (guint i = 0; i < trial->programs->len; i++) {
         const struct fl_program *program = trial->programs->pdata[i];
-        if (program->is_outside)
+        if (program->role != FL_ROLE_WORKLOAD)
             continue;
         first_start = fmin(first_start, program->child->started);
         last_end = fmax(last_end, program->child->ended);
@@ -148,10 +144,15 @@ static bool measure(const struct fl_trial_state *trial, GError **error)
         fl_json_put_number(trial->metrics, "memory_anon_peak", trial->anon_peak_bytes);
     if (!isnan(trial->anon_peak_bytes) && limit_bytes > 0)
         fl_json_put_number(trial->metrics, "memory_of_limit", trial->anon_peak_bytes / limit_bytes);
-    return fl_counters_read(trial->container, trial->metrics, error);
+    if (!fl_counters_read(trial->site.container, trial->metrics, error))
+        return false;
+    /* A shared cgroup counts the neighbors' reads too. */
+    if (trial->site.shares_io_cgroup && trial->neighbors->len)
+        cJSON_DeleteItemFromObjectCaseSensitive(trial->metrics, "io_read_bytes");
+    return true;
 }
 
-static bool check_outcome(const struct fl_trial_state *trial, GError **error)
+static bool check_ending(const struct fl_trial_state *trial, GError **error)
 {
     const struct fl_program *workload = deciding_program(trial);
     struct fl_trial_end end = {
@@ -164,32 +165,41 @@ static bool check_outcome(const struct fl_trial_state *trial, GError **error)
     if (trial->status != FL_OK && trial->status != FL_CUT_SHORT)
         return fl_fail(error, "the plugin failed, and did not say why");
     if (trial->setup.round >= 0)
-        return fl_soundness_check(trial->setup.plan, trial->arm->arm, trial->metrics, end, error);
+        return fl_soundness_check_ending(trial->setup.plan, trial->arm->arm, trial->metrics, end,
+                                         error);
     /* What prepare() runs is the plugin's to judge, and no expectation can excuse it. */
     return (!end.was_cut_short && !trial->has_timed_out) ||
            fl_fail(error, "the plugin's preparation %s",
                    trial->has_timed_out ? "timed out" : "was cut short");
 }
 
+static bool check_metrics(const struct fl_trial_state *trial, GError **error)
+{
+    return trial->setup.round < 0 ||
+           fl_soundness_check_metrics(trial->setup.plan, trial->arm->arm, trial->metrics, error);
+}
+
 static bool tear_down(const struct fl_trial_state *trial, GError **error)
 {
-    return fl_cgroup_remove(trial->container, error) && fl_cgroup_remove(trial->helpers, error) &&
-           (!trial->scratch || fl_undo_path(trial->scratch, error));
+    return fl_cgroup_remove(trial->helpers, error) && fl_site_remove(&trial->site, error);
 }
 
 static void conclude(struct fl_trial_state *trial)
 {
-    const struct fl_program *workload = deciding_program(trial);
+    const struct fl_program *quoted =
+        trial->blamed ? trial->blamed->program : deciding_program(trial);
 
     if (trial->failure) {
         g_autofree char *reason = fl_secrets_mask(trial->secrets, trial->failure->message);
         fl_auto_close int log_fd =
-            workload ? fl_store_open_file(trial->setup.store, workload->log_relative_path) : -1;
+            quoted ? fl_store_open_file(trial->setup.store, quoted->log_relative_path) : -1;
         g_autofree char *lines = fl_log_last_lines(log_fd);
         fl_json_put_text(trial->record, "status", "error");
         fl_json_put_text(trial->record, "reason", reason);
         if (lines[0])
             fl_json_put_text(trial->record, "last_lines", lines);
+        if (trial->blamed)
+            fl_json_put_text(trial->record, "failed_neighbor", trial->blamed->plan->name);
     } else {
         fl_json_put_text(trial->record, "status", trial->is_done ? "ok" : "aborted");
     }
@@ -210,6 +220,29 @@ static void attempt(struct fl_trial_state *trial,
         fl_trial_fail(trial, failure);
 }
 
+static void finish_programs(struct fl_trial_state *trial, bool are_neighbors)
+{
+    for (guint i = 0; i < trial->programs->len; i++) {
+        struct fl_program *program = trial->programs->pdata[i];
+        if ((program->role == FL_ROLE_NEIGHBOR) == are_neighbors)
+            fl_program_finish(program, trial);
+    }
+}
+
+static void wind_up(struct fl_trial_state *trial)
+{
+    fl_window_lift_fault(trial);
+    finish_programs(trial, false);
+    attempt(trial, measure);
+    if (trial->is_done) {
+        /* In this order, the first failure is the cause of the others. */
+        attempt(trial, check_ending);
+        fl_window_report(trial);
+        attempt(trial, check_metrics);
+    }
+    finish_programs(trial, true);
+}
+
 cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error)
 {
     struct fl_trial_state trial = {
@@ -221,7 +254,9 @@ cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error)
         .series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_series),
         .file_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .record = cJSON_CreateObject(),
+        .neighbors = g_ptr_array_new_with_free_func((GDestroyNotify)fl_neighbor_free),
         .anon_peak_bytes = NAN,
+        .window_opened = NAN,
     };
     GError *failure = NULL;
 
@@ -232,13 +267,8 @@ cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error)
     cJSON_AddObjectToObject(trial.record, "series");
     cJSON_AddArrayToObject(trial.record, "files");
 
-    if (make_container(&trial, &failure) && call_plugin(&trial, &failure)) {
-        for (guint i = 0; i < trial.programs->len; i++)
-            fl_program_finish(trial.programs->pdata[i], &trial);
-        attempt(&trial, measure);
-        if (trial.is_done)
-            attempt(&trial, check_outcome);
-    }
+    if (set_up(&trial, &failure) && call_plugin(&trial, &failure))
+        wind_up(&trial);
     fl_trial_fail(&trial, failure);
     attempt(&trial, tear_down);
     conclude(&trial);
@@ -248,8 +278,8 @@ cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error)
     g_ptr_array_unref(trial.programs);
     g_hash_table_unref(trial.series);
     g_hash_table_unref(trial.file_names);
-    fl_cgroup_free(trial.container);
+    g_ptr_array_unref(trial.neighbors);
     fl_cgroup_free(trial.helpers);
-    g_free(trial.scratch);
+    fl_site_clear(&trial.site);
     return trial.record;
 }

@@ -5,6 +5,7 @@
 #include "core/plan/plan.h"
 #include "core/runner/lab.h"
 #include "core/runner/log.h"
+#include "core/runner/site.h"
 #include "core/runner/store.h"
 
 #include <faultlab/plugin.h>
@@ -26,16 +27,17 @@ cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error);
 
 /* The rest is for the files that make up a trial. */
 
+struct fl_neighbor;
 struct fl_program;
 
 struct fl_trial_state {
     struct fl_trial_setup setup;
     const struct fl_planned_arm *arm;
     const GPtrArray *secrets;
-    char *scratch;
-    fl_cgroup *container;
-    fl_cgroup *helpers; /* Made on first use. */
-    GPtrArray *programs;
+    struct fl_site site;
+    fl_cgroup *helpers;  /* Made on first use. */
+    GPtrArray *programs; /* The neighbors' too. */
+    GPtrArray *neighbors;
     struct fl_log_budget log_budget;
     GHashTable *series; /* From name to open file. */
     size_t series_bytes;
@@ -43,18 +45,24 @@ struct fl_trial_state {
     cJSON *record;
     cJSON *metrics;
     double started;
-    double next_sample;
+    double next_tick;
+    bool is_window_opening;
+    double window_opened; /* NaN until then. */
     double anon_peak_bytes;
     struct fl_program *awaited; /* The plugin waits for this one until `awaited_until`. */
     double awaited_until;
     bool has_timed_out;
     bool is_done;
     enum fl_status status;
-    GError *failure; /* The first. */
+    GError *failure;                  /* The first. */
+    const struct fl_neighbor *blamed; /* If the failure is a neighbor's. */
 };
 
 /* Takes over `failure`, which may be NULL, and keeps it if it is the first. */
 void fl_trial_fail(struct fl_trial_state *trial, GError *failure);
+
+/* The arm's part of the result. */
+cJSON *fl_trial_arm_record(const struct fl_trial_state *trial);
 
 void fl_trial_sample_memory(struct fl_trial_state *trial);
 

@@ -1,0 +1,181 @@
+#include "core/runner/neighbor.h"
+
+#include "containers/counters.h"
+#include "core/runner/environment.h"
+#include "core/runner/record.h"
+#include "lib/io.h"
+
+#include <math.h>
+#include <signal.h>
+
+/* How long it may take to get to work, stay silent while at work, and take to end. */
+static const double START_PATIENCE_SECONDS = 30;
+static const double SILENCE_SECONDS = 2;
+static const double STOP_PATIENCE_SECONDS = 10;
+
+/* In a short window a shorter silence counts, down to this. */
+static const double SHORT_SILENCE_SECONDS = 0.5;
+
+static const double PUMP_SECONDS = 0.02;
+
+bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neighbor *plan,
+                     GError **error)
+{
+    const struct fl_site *site = &trial->site;
+    const struct fl_tool *tool = plan->tool;
+    g_autofree char *name = g_strconcat("neighbor-", plan->name, NULL);
+    struct fl_neighbor *neighbor = g_new(struct fl_neighbor, 1);
+    struct fl_tool_job *job = &neighbor->job;
+    cJSON *limits = fl_record_neighbor_limits(fl_trial_arm_record(trial), plan->name);
+
+    *neighbor = (struct fl_neighbor){
+        .plan = plan,
+        .job.options = plan->options,
+        .job.limit_seconds = trial->arm->arm->timeout_seconds + STOP_PATIENCE_SECONDS,
+        .job.unread = g_string_new(NULL),
+        .working_since = NAN,
+        .stopped = NAN,
+    };
+    g_ptr_array_add(trial->neighbors, neighbor);
+    job->cgroup = fl_site_add_container(site, trial->setup.lab, "neighbor", &plan->limits, error);
+    if (!job->cgroup || !fl_limits_apply(plan->settings, job->cgroup, limits, error))
+        return false;
+    job->folder = fl_lab_make_folder(tool->file_bytes ? site->disk : site->scratch, name,
+                                     trial->arm->user, error);
+    if (!job->folder || !tool->file_bytes)
+        return job->folder != NULL;
+    job->file_bytes = tool->file_bytes(plan->options, trial->arm->disk.size_bytes);
+    return fl_tool_make_file(job, trial->arm->user, error);
+}
+
+static void sift(void *neighbor, GString *output)
+{
+    struct fl_neighbor *self = neighbor;
+
+    self->plan->tool->sift(&self->job, output);
+}
+
+bool fl_neighbor_start(struct fl_neighbor *neighbor, struct fl_trial_state *trial, GError **error)
+{
+    const struct fl_planned_neighbor *plan = neighbor->plan;
+    g_autofree char *name = g_strconcat("neighbor-", plan->name, NULL);
+    g_auto(GStrv) argv = fl_tool_command(plan->tool, plan->program, &neighbor->job);
+    g_auto(GStrv) env = fl_environment_basic(trial->arm->user);
+
+    neighbor->last_progress = fl_now();
+    neighbor->program = fl_program_start(trial,
+                                         &(struct fl_program_order){
+                                             .role = FL_ROLE_NEIGHBOR,
+                                             .name = name,
+                                             .argv = argv,
+                                             .env = env,
+                                             .workdir = neighbor->job.folder,
+                                             .cgroup = neighbor->job.cgroup,
+                                             .sift = plan->tool->sift ? sift : NULL,
+                                             .sift_data = neighbor,
+                                         },
+                                         error);
+    return neighbor->program || fl_fail_prefix(error, "did not start: ");
+}
+
+static bool check_survival(const struct fl_neighbor *neighbor, GError **error)
+{
+    if (fl_counters_now(neighbor->job.cgroup, "oom_kills") > 0)
+        return fl_fail(error, "was OOM-killed; raise its container.memory_limit");
+    return !fl_program_exited_by_itself(neighbor->program) ||
+           fl_fail(error, "exited early with status %d; check its options and limits",
+                   neighbor->program->child->exit_code);
+}
+
+static bool refuse_silence(double seconds, GError **error)
+{
+    return fl_fail(error, "did no work for %.1f s; give it smaller operations, or more CPU or disk",
+                   seconds);
+}
+
+bool fl_neighbor_watch(struct fl_neighbor *neighbor, GError **error)
+{
+    double now = fl_now();
+    double work = 0;
+
+    if (!check_survival(neighbor, error) ||
+        !neighbor->plan->tool->progress(&neighbor->job, &work, error))
+        return false;
+    if (work > neighbor->work) {
+        neighbor->work = work;
+        neighbor->last_progress = now;
+        neighbor->working_since = fmin(neighbor->working_since, now);
+    }
+    double silence = now - neighbor->last_progress;
+    return silence <= (neighbor->work > 0 ? SILENCE_SECONDS : START_PATIENCE_SECONDS) ||
+           refuse_silence(silence, error);
+}
+
+void fl_neighbor_stop(struct fl_neighbor *neighbor)
+{
+    if (neighbor->job.is_stopped)
+        return;
+    neighbor->job.is_stopped = true;
+    neighbor->stopped = fl_now();
+    if (neighbor->program)
+        fl_program_signal(neighbor->program, SIGTERM, true);
+}
+
+static bool await_end(struct fl_program *program, struct fl_trial_state *trial, GError **error)
+{
+    double deadline = fl_now() + STOP_PATIENCE_SECONDS;
+
+    while (fl_program_is_running(program) && fl_now() < deadline) {
+        if (fl_wait_readable(program->child->channel_fd, fl_now() + PUMP_SECONDS))
+            fl_program_collect(program, trial);
+        fl_program_pump(program, trial);
+    }
+    return !fl_program_is_running(program) ||
+           fl_fail(error, "had not ended %g s after its stop; give it more CPU",
+                   STOP_PATIENCE_SECONDS);
+}
+
+static void record_times(const struct fl_neighbor *neighbor, const struct fl_trial_state *trial)
+{
+    cJSON *times =
+        cJSON_AddObjectToObject(fl_json_get(trial->record, "neighbors"), neighbor->plan->name);
+
+    fl_json_put_number(times, "started", neighbor->program->child->started - trial->started);
+    fl_json_put_number(times, "working", neighbor->working_since - trial->started);
+    fl_json_put_number(times, "stopped", neighbor->stopped - trial->started);
+}
+
+bool fl_neighbor_report(struct fl_neighbor *neighbor, struct fl_trial_state *trial, GError **error)
+{
+    double silence = neighbor->stopped - neighbor->last_progress;
+    double interval = neighbor->stopped - neighbor->working_since;
+    g_autoptr(cJSON) figures = cJSON_CreateObject();
+
+    if (!fl_json_get(trial->record, "window"))
+        return fl_fail(error, "was skipped, as the plugin opened no window; have it call "
+                              "open_window()");
+    if (isnan(interval))
+        return fl_fail(error, "was skipped, as the window closed before it got to work; start it "
+                              "sooner, or lengthen the window");
+    record_times(neighbor, trial);
+    if (!await_end(neighbor->program, trial, error) || !check_survival(neighbor, error))
+        return false;
+    if (silence > fmax(SHORT_SILENCE_SECONDS, interval / 2))
+        return refuse_silence(silence, error);
+    if (!neighbor->plan->tool->report(&neighbor->job, figures, error))
+        return false;
+    FL_JSON_EACH (figure, figures) {
+        g_autofree char *name = g_strconcat(neighbor->plan->name, ".", figure->string, NULL);
+        fl_json_put_copy(trial->metrics, name, figure);
+    }
+    return true;
+}
+
+void fl_neighbor_free(struct fl_neighbor *neighbor)
+{
+    fl_cgroup_free(neighbor->job.cgroup);
+    g_free(neighbor->job.folder);
+    g_string_free(neighbor->job.unread, true);
+    cJSON_Delete(neighbor->job.status);
+    g_free(neighbor);
+}

@@ -1,0 +1,32 @@
+/* One neighbor in one trial: its start, the proof that it works, its stop and its report. */
+#pragma once
+
+#include "core/runner/program.h"
+
+struct fl_neighbor {
+    const struct fl_planned_neighbor *plan;
+    struct fl_tool_job job;
+    struct fl_program *program; /* NULL until it is started. */
+    double work;
+    double working_since; /* NaN until it works. */
+    double last_progress;
+    double stopped; /* NaN until it is asked to stop. */
+};
+
+/* Makes its cgroup and its file, so that starting it later takes no time. The trial owns it. */
+bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neighbor *plan,
+                     GError **error);
+
+/* The errors of these three say what the neighbor did, and leave it to the caller to name it. */
+bool fl_neighbor_start(struct fl_neighbor *neighbor, struct fl_trial_state *trial, GError **error);
+
+/* Looks at its progress. Fails if it has ended, lost a worker or fallen silent. */
+bool fl_neighbor_watch(struct fl_neighbor *neighbor, GError **error);
+
+/* Waits for its end, and records its metrics. Fails unless it worked up to its stop. */
+bool fl_neighbor_report(struct fl_neighbor *neighbor, struct fl_trial_state *trial, GError **error);
+
+/* Does not wait. Only the first call counts. */
+void fl_neighbor_stop(struct fl_neighbor *neighbor);
+
+void fl_neighbor_free(struct fl_neighbor *neighbor);

@@ -1,0 +1,79 @@
+#include "core/runner/site.h"
+
+#include "containers/throttle.h"
+#include "containers/undo.h"
+
+fl_cgroup *fl_site_add_container(const struct fl_site *site, fl_lab *lab, const char *kind,
+                                 const struct fl_limits *limits, GError **error)
+{
+    g_autofree char *name = fl_lab_next_name(lab, kind);
+    unsigned left_out =
+        (limits->cpus ? 0 : FL_BIT(FL_CPUSET)) | (site->shares_io_cgroup ? FL_BIT(FL_IO) : 0);
+    fl_cgroup *container = fl_cgroup_create(site->node ? site->node : lab->cgroup, name,
+                                            lab->controllers & ~left_out, NULL, error);
+
+    if (container && site->shares_io_cgroup)
+        container->folders[FL_IO] = g_strdup(site->node->folders[FL_IO]);
+    return container;
+}
+
+static bool make_node(struct fl_site *site, fl_lab *lab, GError **error)
+{
+    g_autofree char *name = fl_lab_next_name(lab, "node");
+
+    site->node = fl_cgroup_create(lab->cgroup, name, lab->controllers, NULL, error);
+    return site->node && fl_cgroup_delegate(site->node, lab->controllers, NULL, error);
+}
+
+static bool make_disk(struct fl_site *site, fl_lab *lab, const struct fl_planned_arm *arm,
+                      cJSON *read_back, GError **error)
+{
+    g_autofree char *folder = fl_lab_make_folder(site->scratch, "disk", NULL, error);
+    g_autoptr(GArray) caps =
+        fl_throttle_settings(&arm->disk, lab->device->numbers, site->node->version);
+
+    if (!folder || !fl_disk_mount(lab->device, arm->disk.size_bytes, folder, error))
+        return false;
+    site->disk = g_steal_pointer(&folder);
+    site->disk_dir = fl_lab_make_folder(site->disk, "data", arm->user, error);
+    /* A v1 cap does not reach child cgroups, so one queue means one cgroup. */
+    site->shares_io_cgroup = site->node->version == 1 && caps->len > 0;
+    return site->disk_dir && fl_limits_apply(caps, site->node, read_back, error);
+}
+
+/* Every arm of such a scenario gets a node, so that the arms differ only as it says. */
+bool fl_site_build(struct fl_site *site, fl_lab *lab, const fl_plan *plan,
+                   const struct fl_planned_arm *arm, cJSON *read_back, GError **error)
+{
+    g_autofree char *name = fl_lab_next_name(lab, "site");
+
+    site->scratch = fl_lab_make_folder(lab->scratch, name, NULL, error);
+    if (!site->scratch ||
+        ((plan->has_disk || plan->has_neighbors) && !make_node(site, lab, error)) ||
+        (arm->disk.size_bytes && !make_disk(site, lab, arm, read_back, error)))
+        return false;
+    site->container = fl_site_add_container(site, lab, "trial", &arm->limits, error);
+    return site->container && fl_limits_apply(arm->settings, site->container, read_back, error);
+}
+
+void fl_site_lift_caps(const struct fl_site *site)
+{
+    if (site->disk && site->node->folders[FL_IO])
+        fl_throttle_lift(site->node->folders[FL_IO]);
+}
+
+bool fl_site_remove(const struct fl_site *site, GError **error)
+{
+    return fl_cgroup_remove(site->node ? site->node : site->container, error) &&
+           (!site->disk || fl_disk_unmount(site->disk, error)) &&
+           (!site->scratch || fl_undo_path(site->scratch, error));
+}
+
+void fl_site_clear(struct fl_site *site)
+{
+    fl_cgroup_free(site->container);
+    fl_cgroup_free(site->node);
+    g_free(site->scratch);
+    g_free(site->disk);
+    g_free(site->disk_dir);
+}

@@ -1,0 +1,123 @@
+#include "core/runner/window.h"
+
+#include "core/runner/neighbor.h"
+#include "lib/io.h"
+
+#include <math.h>
+
+bool fl_window_prepare(struct fl_trial_state *trial, GError **error)
+{
+    for (int i = 0; trial->setup.round >= 0 && i < trial->arm->neighbor_count; i++)
+        if (!fl_neighbor_add(trial, &trial->arm->neighbors[i], error))
+            return fl_fail_prefix(error, "the neighbor \"%s\": ", trial->arm->neighbors[i].name);
+    if (trial->neighbors->len)
+        cJSON_AddObjectToObject(trial->record, "neighbors");
+    return true;
+}
+
+static bool blame(struct fl_trial_state *trial, const struct fl_neighbor *neighbor, GError *failure)
+{
+    g_prefix_error(&failure, "the neighbor \"%s\" ", neighbor->plan->name);
+    if (!trial->failure)
+        trial->blamed = neighbor;
+    fl_trial_fail(trial, failure);
+    return false;
+}
+
+static void answer_opening(struct fl_trial_state *trial)
+{
+    g_autoptr(cJSON) reply = cJSON_CreateObject();
+
+    trial->is_window_opening = false;
+    trial->window_opened = fl_now();
+    fl_json_put_number(cJSON_AddObjectToObject(trial->record, "window"), "opened",
+                       trial->window_opened - trial->started);
+    fl_channel_send(&trial->setup.worker->channel, reply, false);
+}
+
+/* A tool takes a moment to get to work, which does not come off its duration. */
+static bool tend(struct fl_trial_state *trial, struct fl_neighbor *neighbor, GError **error)
+{
+    const struct fl_planned_neighbor *plan = neighbor->plan;
+    double elapsed = trial->is_window_opening ? 0 : fl_now() - trial->window_opened;
+
+    if (neighbor->job.is_stopped || isnan(elapsed) || elapsed < plan->start_seconds)
+        return true;
+    if (!neighbor->program)
+        return fl_neighbor_start(neighbor, trial, error);
+    if (!fl_neighbor_watch(neighbor, error))
+        return false;
+    if (fmin(elapsed, fl_now() - neighbor->working_since) >= plan->duration_seconds &&
+        neighbor->work > 0)
+        fl_neighbor_stop(neighbor);
+    return true;
+}
+
+bool fl_window_tend(struct fl_trial_state *trial)
+{
+    bool can_open = trial->is_window_opening;
+
+    for (guint i = 0; i < trial->neighbors->len; i++) {
+        struct fl_neighbor *neighbor = trial->neighbors->pdata[i];
+        GError *failure = NULL;
+        if (!tend(trial, neighbor, &failure))
+            return blame(trial, neighbor, failure);
+        can_open &=
+            neighbor->plan->start_seconds > 0 || neighbor->work > 0 || neighbor->job.is_stopped;
+    }
+    if (can_open)
+        answer_opening(trial);
+    return true;
+}
+
+static bool refuse_order(GError **error)
+{
+    return fl_fail(error, "the plugin must open the window once, and then close it once");
+}
+
+bool fl_window_open(struct fl_trial_state *trial, GError **error)
+{
+    if (!isnan(trial->window_opened)) {
+        g_autoptr(cJSON) reply = cJSON_CreateObject();
+        fl_channel_send(&trial->setup.worker->channel, reply, false);
+        return refuse_order(error);
+    }
+    trial->is_window_opening = true;
+    trial->next_tick = 0;
+    return true;
+}
+
+static void stop_neighbors(const struct fl_trial_state *trial)
+{
+    for (guint i = 0; i < trial->neighbors->len; i++)
+        fl_neighbor_stop(trial->neighbors->pdata[i]);
+}
+
+bool fl_window_close(struct fl_trial_state *trial, GError **error)
+{
+    cJSON *window = fl_json_get(trial->record, "window");
+
+    if (!window || fl_json_get(window, "closed"))
+        return refuse_order(error);
+    fl_json_put_number(window, "closed", fl_now() - trial->started);
+    fl_trial_sample_memory(trial);
+    /* A worker that was lost since the last look must not pass unseen. */
+    (void)fl_window_tend(trial);
+    stop_neighbors(trial);
+    return true;
+}
+
+void fl_window_lift_fault(struct fl_trial_state *trial)
+{
+    stop_neighbors(trial);
+    fl_site_lift_caps(&trial->site);
+}
+
+void fl_window_report(struct fl_trial_state *trial)
+{
+    for (guint i = 0; i < trial->neighbors->len; i++) {
+        GError *failure = NULL;
+        if (!fl_neighbor_report(trial->neighbors->pdata[i], trial, &failure))
+            blame(trial, trial->neighbors->pdata[i], failure);
+    }
+}

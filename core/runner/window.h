@@ -1,0 +1,20 @@
+/* The measured window, and the neighbors that work while it is open. */
+#pragma once
+
+#include "core/runner/trial.h"
+
+/* Readies the arm's neighbors. prepare() has none. */
+bool fl_window_prepare(struct fl_trial_state *trial, GError **error);
+
+/* The plugin's requests. The reply to the first is sent once the window has opened. */
+bool fl_window_open(struct fl_trial_state *trial, GError **error);
+bool fl_window_close(struct fl_trial_state *trial, GError **error);
+
+/* Starts, watches and stops neighbors as they are due. If one has failed, so has the trial. */
+bool fl_window_tend(struct fl_trial_state *trial);
+
+/* Stops the neighbors and lifts the disk's caps. */
+void fl_window_lift_fault(struct fl_trial_state *trial);
+
+/* After that: records what the neighbors did, or fails the trial. */
+void fl_window_report(struct fl_trial_state *trial);
