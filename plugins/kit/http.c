@@ -2,8 +2,6 @@
 
 #include "lib/io.h"
 
-#include <curl/curl.h>
-
 struct connection {
     CURL *handle;
     int requests_left;
@@ -26,9 +24,7 @@ static size_t take_body(char *data, size_t size, size_t count, void *body)
     return size * count;
 }
 
-/* There is no timeout here: at the trial's own, the runner kills the server, which ends the call.
- */
-static CURL *new_request(const char *url, GString *body)
+CURL *fl_http_request_new(const char *url, GString *body)
 {
     CURL *handle = curl_easy_init();
 
@@ -39,6 +35,14 @@ static CURL *new_request(const char *url, GString *body)
     curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, body);
     return handle;
+}
+
+void *fl_http_request_owner(CURL *handle)
+{
+    char *owner = NULL;
+
+    curl_easy_getinfo(handle, CURLINFO_PRIVATE, &owner);
+    return owner;
 }
 
 static bool check_answer(CURL *handle, CURLcode outcome, GError **error)
@@ -54,7 +58,7 @@ static bool check_answer(CURL *handle, CURLcode outcome, GError **error)
 GString *fl_http_get(const char *url, GError **error)
 {
     g_autoptr(GString) body = g_string_new(NULL);
-    CURL *handle = new_request(url, body);
+    CURL *handle = fl_http_request_new(url, body);
     bool is_answered = check_answer(handle, curl_easy_perform(handle), error);
 
     curl_easy_cleanup(handle);
@@ -73,7 +77,7 @@ fl_connections *fl_connections_open(const char *url, int count, int requests_eac
     curl_multi_setopt(connections->multi, CURLMOPT_MAXCONNECTS, (long)count);
     for (int i = 0; i < count; i++) {
         struct connection *connection = &connections->all[i];
-        *connection = (struct connection){new_request(url, NULL), requests_each};
+        *connection = (struct connection){fl_http_request_new(url, NULL), requests_each};
         curl_easy_setopt(connection->handle, CURLOPT_PRIVATE, connection);
         /* A fast server would otherwise let early connections serve the later ones' requests. */
         curl_easy_setopt(connection->handle, CURLOPT_FRESH_CONNECT, 1L);
@@ -84,10 +88,8 @@ fl_connections *fl_connections_open(const char *url, int count, int requests_eac
 
 static void finish_request(fl_connections *connections, CURL *handle, CURLcode outcome)
 {
-    char *private = NULL;
+    struct connection *connection = fl_http_request_owner(handle);
 
-    curl_easy_getinfo(handle, CURLINFO_PRIVATE, &private);
-    struct connection *connection = (void *)private;
     connections->traffic.requests++;
     connections->traffic.errors += !check_answer(handle, outcome, NULL);
     curl_multi_remove_handle(connections->multi, handle);

@@ -3,6 +3,17 @@
 
 #include "lib/error.h"
 
+#include <curl/curl.h>
+
+/*
+ * A GET that uses no proxy, follows no redirect, and discards the body if `body` is NULL. It has no
+ * timeout: at the trial's own, the runner kills the server, which ends the call.
+ */
+CURL *fl_http_request_new(const char *url, GString *body);
+
+/* What was stored as CURLOPT_PRIVATE. */
+void *fl_http_request_owner(CURL *handle);
+
 /* The body of a 2xx answer, or NULL. */
 GString *fl_http_get(const char *url, GError **error);
 

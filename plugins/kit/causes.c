@@ -1,0 +1,24 @@
+#include "plugins/kit/causes.h"
+
+void fl_causes_count(cJSON *counts, const char *cause)
+{
+    cJSON *count = fl_json_get(counts, cause);
+
+    if (count)
+        cJSON_SetNumberHelper(count, count->valuedouble + 1);
+    else
+        fl_json_put_number(counts, cause, 1);
+}
+
+void fl_causes_report(const struct fl_host *host, const cJSON *counts)
+{
+    if (!counts->child)
+        return;
+    g_autoptr(GString) summary = g_string_new("requests went wrong:");
+    g_autofree char *details = cJSON_PrintUnformatted(counts);
+
+    FL_JSON_EACH (count, counts)
+        g_string_append_printf(summary, " %s (%.0f)%s", count->string, count->valuedouble,
+                               count->next ? "," : "");
+    host->finding("request_errors", summary->str, details);
+}

@@ -1,0 +1,199 @@
+#include "plugins/kit/load.h"
+
+#include "lib/io.h"
+#include "lib/statuses.h"
+#include "plugins/kit/causes.h"
+#include "plugins/kit/recent.h"
+#include "plugins/kit/schedule.h"
+#include "plugins/kit/transfers.h"
+
+#include <math.h>
+
+/* Reading answers between batches lets a generator that is catching up reuse its connections. */
+enum {
+    REQUESTS_PER_BATCH = 8
+};
+
+struct generator {
+    const struct fl_host *host;
+    const struct fl_load *load;
+    struct fl_statuses expected;
+    struct fl_schedule schedule;
+    fl_transfers *transfers;
+    double started;
+    double next_points; /* Since `started`. */
+    cJSON *causes;
+    struct fl_tally total;
+    struct fl_recent recent;
+    struct fl_tally live; /* Rebuilt for each set of points. */
+};
+
+static double elapsed(const struct generator *generator)
+{
+    return fl_now() - generator->started;
+}
+
+static enum fl_fate classify(struct generator *generator, const struct fl_ending *ending)
+{
+    char status[32];
+
+    if (fl_statuses_have(&generator->expected, ending->status))
+        return FL_FATE_SERVED;
+    if (!ending->status && !ending->failure) {
+        fl_causes_count(generator->causes, "unfinished");
+        return FL_FATE_UNFINISHED;
+    }
+    g_snprintf(status, sizeof status, "status %ld", ending->status);
+    fl_causes_count(generator->causes, ending->failure ? ending->failure : status);
+    return FL_FATE_FAILED;
+}
+
+static void count_ending(const struct fl_ending *ending, void *data)
+{
+    struct generator *generator = data;
+    double now = elapsed(generator);
+    enum fl_fate fate = classify(generator, ending);
+
+    fl_tally_add(&generator->total, fate, now - ending->due);
+    fl_recent_add(&generator->recent, now, fate, now - ending->due);
+}
+
+static void count_overdue(double due, void *data)
+{
+    struct generator *generator = data;
+
+    fl_tally_add(&generator->live, FL_FATE_OVERDUE, elapsed(generator) - due);
+}
+
+/* The figures that are both metrics and series. */
+static void publish(const struct fl_tally *tally, void (*record)(const char *name, double value))
+{
+    double requests = (double)fl_tally_ended(tally);
+    double errors = (double)fl_tally_errors(tally);
+    const struct {
+        const char *name;
+        double value;
+    } figures[] = {
+        {"latency_p50", fl_tally_latency(tally, 0.5)},
+        {"latency_p99", fl_tally_latency(tally, 0.99)},
+        {"latency_max", fl_tally_latency(tally, 1)},
+        {"requests", requests},
+        {"errors", errors},
+        {"error_rate", requests > 0 ? errors / requests : NAN},
+        {"unfinished", (double)tally->counts[FL_FATE_UNFINISHED]},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        if (!isnan(figures[i].value))
+            record(figures[i].name, figures[i].value);
+}
+
+static void send_points(struct generator *generator)
+{
+    double now = elapsed(generator);
+
+    fl_recent_sum(&generator->recent, now, &generator->live);
+    fl_transfers_each(generator->transfers, count_overdue, generator);
+    publish(&generator->live, generator->host->point);
+    generator->host->point("overdue", (double)generator->live.counts[FL_FATE_OVERDUE]);
+    generator->next_points = fl_recent_next_slice(now);
+}
+
+/* It counts from the sending, so that the generator's own lag uses none of the server's time. */
+static double next_timeout(const struct generator *generator)
+{
+    double sent = fl_transfers_oldest_sent(generator->transfers) - generator->started;
+
+    return sent + generator->load->timeout_seconds;
+}
+
+/* Infinity when all is sent and answered, and the duration is over. */
+static double next_work(const struct generator *generator)
+{
+    double end = generator->schedule.duration_seconds;
+    double next = fmin(fl_schedule_next_due(&generator->schedule), next_timeout(generator));
+
+    if (elapsed(generator) < end)
+        next = fmin(next, end);
+    return isinf(next) ? next : fmin(next, generator->next_points);
+}
+
+static bool send_batch(struct generator *generator, GError **error)
+{
+    for (int i = 0; i < REQUESTS_PER_BATCH; i++) {
+        double due = fl_schedule_next_due(&generator->schedule);
+        double now = elapsed(generator);
+        if (due > now)
+            break;
+        if (!fl_schedule_take(&generator->schedule, now, error) ||
+            !fl_transfers_send(generator->transfers, due, error))
+            return false;
+    }
+    return true;
+}
+
+static bool work(struct generator *generator, double planned, GError **error)
+{
+    const int *is_cut_short = generator->load->is_cut_short;
+    double now = elapsed(generator);
+
+    /* A pause spoils the timing of answers too, so it counts even when nothing is left to send. */
+    if (!fl_schedule_note_lag(&generator->schedule, now - planned, error))
+        return false;
+    if (is_cut_short && g_atomic_int_get(is_cut_short))
+        fl_schedule_cut(&generator->schedule, now);
+    while (next_timeout(generator) <= now)
+        fl_transfers_abandon_oldest(generator->transfers);
+    if (generator->next_points <= now)
+        send_points(generator);
+    return send_batch(generator, error);
+}
+
+static bool generate(struct generator *generator, GError **error)
+{
+    generator->started = fl_now();
+    generator->next_points = fl_recent_next_slice(0);
+    for (double planned = 0; !isinf(planned); planned = next_work(generator))
+        if (!fl_transfers_step(generator->transfers, generator->started + planned, error) ||
+            !work(generator, planned, error))
+            return false;
+    send_points(generator);
+    publish(&generator->total, generator->host->number);
+    fl_causes_report(generator->host, generator->causes);
+    return true;
+}
+
+static bool check_settings(const struct fl_load *load, GError **error)
+{
+    const double settings[] = {load->rate, load->duration_seconds, load->timeout_seconds,
+                               load->max_lag_seconds};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+        if (!isfinite(settings[i]) || settings[i] <= 0)
+            return fl_fail(error, "rate, duration, request_timeout and max_lag must be positive");
+    return true;
+}
+
+bool fl_load_run(const struct fl_host *host, const char *url, const struct fl_load *load,
+                 GError **error)
+{
+    const char *statuses = load->expect_status ? load->expect_status : "2xx";
+    g_autofree struct generator *generator = g_new0(struct generator, 1);
+    g_autoptr(cJSON) causes = cJSON_CreateObject();
+
+    if (!check_settings(load, error) || !fl_statuses_parse(statuses, &generator->expected, error))
+        return false;
+    g_autoptr(fl_transfers) transfers = fl_transfers_new(url, count_ending, generator, error);
+    if (!transfers)
+        return false;
+    generator->host = host;
+    generator->load = load;
+    generator->schedule =
+        fl_schedule_plan(load->rate, load->duration_seconds, load->max_lag_seconds);
+    generator->transfers = transfers;
+    generator->causes = causes;
+
+    bool is_measured = generate(generator, error);
+    host->number("schedule_lag", generator->schedule.worst_lag_seconds);
+    return is_measured;
+}

@@ -1,0 +1,64 @@
+/*
+ * Open-loop HTTP load: requests leave on a fixed schedule whether or not earlier ones are answered,
+ * and each is timed from when it was due. docs/load.md has the rules.
+ */
+#pragma once
+
+#include "lib/error.h"
+
+#include <faultlab/plugin.h>
+
+struct fl_load {
+    double rate; /* Requests a second. */
+    double duration_seconds;
+    double timeout_seconds;
+    double max_lag_seconds;
+    const char *expect_status; /* NULL means 2xx. */
+    /* Optional. Another thread ends the schedule early by setting it with g_atomic_int_set(). */
+    const int *is_cut_short;
+};
+
+/* clang-format off */
+/* Option rows for the struct fl_load at `member`. The defaults are text, such as "100" and "5s". */
+#define FL_LOAD_OPTIONS(config_type, member, default_rate, default_duration)                       \
+    {.name = "rate", .type = FL_OPTION_NUMBER,                                                     \
+     .offset = offsetof(config_type, member) + offsetof(struct fl_load, rate),                     \
+     .fallback = (default_rate), .min = 0.01, .max = 1e6,                                          \
+     .help = "Requests a second, sent whether or not earlier ones are answered."},                 \
+    {.name = "duration", .type = FL_OPTION_DURATION, .flags = FL_OPTION_PHASE,                     \
+     .offset = offsetof(config_type, member) + offsetof(struct fl_load, duration_seconds),         \
+     .fallback = (default_duration), .min = 0.001, .max = 24 * 3600,                               \
+     .help = "How long requests are sent for."},                                                   \
+    {.name = "request_timeout", .type = FL_OPTION_DURATION, .flags = FL_OPTION_PHASE,              \
+     .offset = offsetof(config_type, member) + offsetof(struct fl_load, timeout_seconds),          \
+     .fallback = "10s", .min = 0.001, .max = 3600,                                                 \
+     .help = "A request is given up as unfinished this long after it was sent."},                  \
+    {.name = "max_lag", .type = FL_OPTION_DURATION,                                                \
+     .offset = offsetof(config_type, member) + offsetof(struct fl_load, max_lag_seconds),          \
+     .fallback = "500ms", .min = 0.001, .max = 3600,                                               \
+     .help = "The trial is an error if the load generator itself falls this far behind."},         \
+    {.name = "expect_status", .type = FL_OPTION_STATUSES,                                          \
+     .offset = offsetof(config_type, member) + offsetof(struct fl_load, expect_status),            \
+     .fallback = "2xx",                                                                            \
+     .help = "The statuses that are no error, such as 200, \"2xx\" or \"200-204, 404\"."}
+
+#define FL_LOAD_METRICS                                                                            \
+    {"latency_p50", "seconds", "lower", "The median time from when a request was due to its end."},\
+    {"latency_p99", "seconds", "lower", "The 99th percentile of that time."},                      \
+    {"latency_max", "seconds", "lower", "The longest such time."},                                 \
+    {"requests", "count", NULL, "Requests sent in the measured window."},                          \
+    {"errors", "count", "lower", "Those that failed, got an unexpected status or never finished."},\
+    {"error_rate", "fraction", "lower", "errors as a share of requests."},                         \
+    {"unfinished", "count", "lower", "Those given up at request_timeout."},                        \
+    {"schedule_lag", "seconds", NULL, "The furthest that the load generator itself fell behind."}
+/* clang-format on */
+
+/*
+ * Sends GET requests to `url`, waits for the last, and records FL_LOAD_METRICS. Meanwhile it sends
+ * live series. The caller opens and closes the window.
+ *
+ * A failing server is a measurement. False means that the generator itself failed, and then it
+ * records no metric but schedule_lag.
+ */
+bool fl_load_run(const struct fl_host *host, const char *url, const struct fl_load *load,
+                 GError **error);
