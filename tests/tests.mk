@@ -1,10 +1,11 @@
-.PHONY: test test-programs lint format docs
+.PHONY: test test-programs bench lint format docs
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FIXTURE_PLUGINS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/fixtures/*.c))
+HTTP_SERVER := $(BUILD)/tests/fixtures/http-server
 C_FILES := $(wildcard $(foreach folder,lib containers core core/include reports plugins tests,\
 	$(folder)/*.[ch] $(folder)/*/*.[ch]))
-SHELL_FILES := .ci/run $(wildcard packaging/* tests/guest/* tests/e2e/*) tests/run
+SHELL_FILES := .ci/run $(wildcard packaging/* tests/guest/* tests/e2e/* tests/bench/*) tests/run
 
 $(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o \
 		$(addprefix $(BUILD)/objects/,core.a kit.a lib.a)
@@ -17,7 +18,18 @@ $(BUILD)/tests/fixtures/%.so: $(BUILD)/objects/tests/fixtures/%.o
 	mkdir -p $(@D)
 	$(LINK) -shared -o $@ $^
 
-test-programs: all $(UNIT_TESTS) $(FIXTURE_PLUGINS)
+# The other fixtures show that a plugin needs nothing but the public header.
+$(BUILD)/tests/fixtures/load.so: $(addprefix $(BUILD)/objects/,tests/fixtures/load.o kit.a lib.a)
+	$(call say,LINK)
+	mkdir -p $(@D)
+	$(LINK) -shared -o $@ $^ $(PLUGIN_LIBS)
+
+$(HTTP_SERVER): $(BUILD)/objects/tests/servers/http-server.o
+	$(call say,LINK)
+	mkdir -p $(@D)
+	$(LINK) -o $@ $^
+
+test-programs: all $(UNIT_TESTS) $(FIXTURE_PLUGINS) $(HTTP_SERVER)
 
 test:
 	packaging/install-packages build test guest
@@ -25,6 +37,11 @@ test:
 	$(SUBMAKE) test-programs
 	$(SUBMAKE) test-programs BUILD=$(BUILD)/sanitized SANITIZE=1
 	tests/run $(BUILD) $(BUILD)/sanitized
+
+bench:
+	packaging/install-packages build test
+	$(SUBMAKE) all $(BUILD)/tests/fixtures/load.so $(HTTP_SERVER)
+	tests/e2e/run $(BUILD) tests/bench
 
 lint:
 	packaging/install-packages build test lint

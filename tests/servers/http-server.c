@@ -1,0 +1,166 @@
+/*
+ * A loopback server that goes wrong on request. The path says how:
+ *
+ *   /status/N   answers with status N
+ *   /fail/N     answers every Nth request with 500
+ *   /reset/N    resets the connection of every Nth request
+ *   /ignore/N   never answers every Nth request
+ *   /stall/N    answers nothing until N requests have come
+ *
+ * It prints its port and one that refuses connections. On SIGTERM it prints what it has seen.
+ */
+#include <err.h>
+#include <netinet/in.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    LIFE_SECONDS = 600,
+    DESCRIPTORS_MAX = 1 << 16,
+    EVENTS_PER_WAIT = 64,
+};
+
+static struct {
+    int epoll_fd;
+    long requests;
+    long connections;
+    bool is_stalled[DESCRIPTORS_MAX];
+} server;
+
+static int bind_loopback(int *ret_port)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET};
+    socklen_t size = sizeof address;
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    if (fd < 0 || bind(fd, (void *)&address, size) < 0 || getsockname(fd, (void *)&address, &size))
+        err(EXIT_FAILURE, "cannot bind");
+    *ret_port = ntohs(address.sin_port);
+    return fd;
+}
+
+static void watch(int fd)
+{
+    struct epoll_event event = {.events = EPOLLIN, .data.fd = fd};
+
+    if (epoll_ctl(server.epoll_fd, EPOLL_CTL_ADD, fd, &event) < 0)
+        err(EXIT_FAILURE, "cannot watch a descriptor");
+}
+
+static void answer(int fd, long status)
+{
+    server.is_stalled[fd] = false;
+    dprintf(fd, "HTTP/1.1 %ld -\r\nLocation: /status/200\r\nContent-Length: 3\r\n\r\nok\n", status);
+}
+
+static void stall(int fd, long until_requests)
+{
+    if (server.requests < until_requests)
+        server.is_stalled[fd] = true;
+    else
+        answer(fd, 200);
+    for (int other = 0; server.requests == until_requests && other < DESCRIPTORS_MAX; other++)
+        if (server.is_stalled[other])
+            answer(other, 200);
+}
+
+static void reset(int fd)
+{
+    setsockopt(fd, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1}, sizeof(struct linger));
+    server.is_stalled[fd] = false;
+    close(fd);
+}
+
+/* On loopback, a request this small arrives whole. */
+static void serve(int fd)
+{
+    char request[512] = "";
+    char how[16];
+    char digits[16];
+
+    if (read(fd, request, sizeof request - 1) <= 0 ||
+        sscanf(request, "GET /%15[a-z]/%15[0-9]", how, digits) != 2) {
+        reset(fd);
+        return;
+    }
+    long number = strtol(digits, NULL, 10);
+    bool is_nth = ++server.requests % (number ? number : 1) == 0;
+
+    if (strcmp(how, "status") == 0)
+        answer(fd, number);
+    else if (strcmp(how, "stall") == 0)
+        stall(fd, number);
+    else if (!is_nth)
+        answer(fd, 200);
+    else if (strcmp(how, "fail") == 0)
+        answer(fd, 500);
+    else if (strcmp(how, "reset") == 0)
+        reset(fd);
+}
+
+static void accept_all(int listener)
+{
+    for (int fd; (fd = accept(listener, NULL, NULL)) >= 0; server.connections++)
+        watch(fd);
+}
+
+static int catch_sigterm(void)
+{
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, 0);
+}
+
+static void fit_descriptor_limit(void)
+{
+    struct rlimit limit = {0};
+
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max < DESCRIPTORS_MAX ? limit.rlim_max : DESCRIPTORS_MAX;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+int main(void)
+{
+    int port;
+    int refusing_port;
+    int listener = bind_loopback(&port);
+    int sigterm_fd = catch_sigterm();
+
+    alarm(LIFE_SECONDS);
+    signal(SIGPIPE, SIG_IGN);
+    fit_descriptor_limit();
+    bind_loopback(&refusing_port);
+    if (listen(listener, SOMAXCONN) < 0)
+        err(EXIT_FAILURE, "cannot listen");
+    server.epoll_fd = epoll_create1(0);
+    watch(listener);
+    watch(sigterm_fd);
+    dprintf(STDOUT_FILENO, "%d %d\n", port, refusing_port);
+
+    for (bool is_stopping = false; !is_stopping;) {
+        struct epoll_event events[EVENTS_PER_WAIT];
+        int count = epoll_wait(server.epoll_fd, events, EVENTS_PER_WAIT, -1);
+        for (int i = 0; i < count; i++)
+            if (events[i].data.fd == sigterm_fd)
+                is_stopping = true;
+            else if (events[i].data.fd == listener)
+                accept_all(listener);
+            else
+                serve(events[i].data.fd);
+    }
+    printf("{\"requests\": %ld, \"connections\": %ld}\n", server.requests, server.connections);
+    return EXIT_SUCCESS;
+}
