@@ -140,8 +140,9 @@ static bool work(struct generator *generator, double planned, GError **error)
     /* A pause spoils the timing of answers too, so it counts even when nothing is left to send. */
     if (!fl_schedule_note_lag(&generator->schedule, now - planned, error))
         return false;
-    if (is_cut_short && g_atomic_int_get(is_cut_short))
-        fl_schedule_cut(&generator->schedule, now);
+    if (is_cut_short && g_atomic_int_get(is_cut_short) &&
+        !fl_schedule_cut(&generator->schedule, now, error))
+        return false;
     while (next_timeout(generator) <= now)
         fl_transfers_abandon_oldest(generator->transfers);
     if (generator->next_points <= now)

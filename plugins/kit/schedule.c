@@ -45,26 +45,35 @@ static double late_requests_allowed(const struct fl_schedule *schedule)
                 ceil(schedule->max_lag_seconds * schedule->rate));
 }
 
-bool fl_schedule_take(struct fl_schedule *schedule, double now, GError **error)
+static double late_seconds(const struct fl_schedule *schedule)
 {
-    double lag_seconds = now - fl_schedule_next_due(schedule);
-    double late_seconds = LATE_SHARE_OF_MAX_LAG * schedule->max_lag_seconds;
+    return LATE_SHARE_OF_MAX_LAG * schedule->max_lag_seconds;
+}
 
-    schedule->sent++;
-    schedule->sent_late += lag_seconds > late_seconds;
-    if (!fl_schedule_note_lag(schedule, lag_seconds, error))
-        return false;
+static bool check_late_requests(const struct fl_schedule *schedule, GError **error)
+{
     if ((double)schedule->sent_late <= late_requests_allowed(schedule))
         return true;
-    g_autofree char *late = fl_format_value(late_seconds, "seconds");
+    g_autofree char *late = fl_format_value(late_seconds(schedule), "seconds");
     return fl_fail(error,
                    LOST "it was short of CPU, and sent %" G_GINT64_FORMAT
                         " of its first %" G_GINT64_FORMAT " requests over %s late" CURE,
                    schedule->rate, schedule->sent_late, schedule->sent, late);
 }
 
-void fl_schedule_cut(struct fl_schedule *schedule, double now)
+bool fl_schedule_take(struct fl_schedule *schedule, double now, GError **error)
+{
+    double lag_seconds = now - fl_schedule_next_due(schedule);
+
+    schedule->sent++;
+    schedule->sent_late += lag_seconds > late_seconds(schedule);
+    return fl_schedule_note_lag(schedule, lag_seconds, error) &&
+           check_late_requests(schedule, error);
+}
+
+bool fl_schedule_cut(struct fl_schedule *schedule, double now, GError **error)
 {
     schedule->total = schedule->sent;
     schedule->duration_seconds = fmin(schedule->duration_seconds, now);
+    return check_late_requests(schedule, error);
 }

@@ -1,5 +1,4 @@
-/* When each request is due, and whether the generator keeps up. Times count from the load's start.
- */
+/* When each request is due, and whether the generator keeps up. Time 0 is the load's start. */
 #pragma once
 
 #include "lib/error.h"
@@ -27,5 +26,5 @@ bool fl_schedule_take(struct fl_schedule *schedule, double now, GError **error);
 /* Records how late the generator came to any of its work. False if the schedule is lost. */
 bool fl_schedule_note_lag(struct fl_schedule *schedule, double lag_seconds, GError **error);
 
-/* Drops the requests that are not yet sent. */
-void fl_schedule_cut(struct fl_schedule *schedule, double now);
+/* Drops the requests that are not yet sent. False if too many of the others were late. */
+bool fl_schedule_cut(struct fl_schedule *schedule, double now, GError **error);

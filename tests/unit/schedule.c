@@ -84,6 +84,21 @@ TEST(a_rate_beyond_the_generator_loses_the_schedule_before_max_lag)
     assert_true(schedule.worst_lag_seconds < MAX_LAG_SECONDS);
 }
 
+TEST(a_schedule_that_is_cut_short_is_judged_by_what_was_sent)
+{
+    struct fl_schedule punctual = fl_schedule_plan(100, 3600, MAX_LAG_SECONDS);
+    struct fl_schedule late = punctual;
+    GError *error = NULL;
+
+    for (int i = 0; i < 500; i++) {
+        assert_true(fl_schedule_take(&punctual, i / 100.0, NULL));
+        assert_true(fl_schedule_take(&late, i / 100.0 + 0.3, NULL));
+    }
+    assert_true(fl_schedule_cut(&punctual, 5, NULL));
+    assert_true(isinf(fl_schedule_next_due(&punctual)));
+    assert_refused(fl_schedule_cut(&late, 5.3, &error), &error, "500 of its first 500 requests");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -92,6 +107,7 @@ int main(void)
         cmocka_unit_test(one_longer_pause_loses_even_a_long_schedule),
         cmocka_unit_test(short_pauses_lose_the_schedule_only_if_they_keep_coming),
         cmocka_unit_test(a_rate_beyond_the_generator_loses_the_schedule_before_max_lag),
+        cmocka_unit_test(a_schedule_that_is_cut_short_is_judged_by_what_was_sent),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
