@@ -132,9 +132,13 @@ static bool send_batch(struct generator *generator, GError **error)
     return true;
 }
 
-static bool work(struct generator *generator, double planned, GError **error)
+static bool step(struct generator *generator, double planned, GError **error)
 {
     const int *is_cut_short = generator->load->is_cut_short;
+    double polled = elapsed(generator);
+
+    if (!fl_transfers_step(generator->transfers, generator->started + planned, error))
+        return false;
     double now = elapsed(generator);
 
     /* A pause spoils the timing of answers too, so it counts even when nothing is left to send. */
@@ -143,7 +147,8 @@ static bool work(struct generator *generator, double planned, GError **error)
     if (is_cut_short && g_atomic_int_get(is_cut_short) &&
         !fl_schedule_cut(&generator->schedule, now, error))
         return false;
-    while (next_timeout(generator) <= now)
+    /* A timeout that has passed since the poll may have an answer that waits to be read. */
+    while (next_timeout(generator) <= polled)
         fl_transfers_abandon_oldest(generator->transfers);
     if (generator->next_points <= now)
         send_points(generator);
@@ -155,8 +160,7 @@ static bool generate(struct generator *generator, GError **error)
     generator->started = fl_now();
     generator->next_points = fl_recent_next_slice(0);
     for (double planned = 0; !isinf(planned); planned = next_work(generator))
-        if (!fl_transfers_step(generator->transfers, generator->started + planned, error) ||
-            !work(generator, planned, error))
+        if (!step(generator, planned, error))
             return false;
     send_points(generator);
     publish(&generator->total, generator->host->number);
