@@ -4,6 +4,9 @@
 #include "core/host/catalog.h"
 #include "lib/error.h"
 
+/* What the operand "-" stands for. */
+#define FL_CLI_STDIN "/dev/stdin"
+
 enum fl_cli_option {
     FL_CLI_OUTPUT = 1 << 0,
     FL_CLI_SET = 1 << 1,
@@ -46,6 +49,7 @@ int fl_command_list(const struct fl_arguments *arguments);
 int fl_command_describe(const struct fl_arguments *arguments);
 int fl_command_validate(const struct fl_arguments *arguments);
 int fl_command_schema(const struct fl_arguments *arguments);
+int fl_command_explain(const struct fl_arguments *arguments);
 int fl_command_doctor(const struct fl_arguments *arguments);
 int fl_command_jdks(const struct fl_arguments *arguments);
 int fl_command_clean(const struct fl_arguments *arguments);

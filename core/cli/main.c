@@ -38,6 +38,11 @@ static const struct command {
     {"schema", "", 0, 0, FL_CLI_PLUGIN_DIR, fl_command_schema,
      "Print the JSON Schema of scenario files.",
      "Save it, and name it in a scenario's \"$schema\" for your editor."},
+    {"explain", "FILE...", 1, ANY_NUMBER, 0, fl_command_explain,
+     "Find the lock holder, deadlocks and pools in thread dumps.",
+     "A FILE holds dumps from `jcmd PID Thread.print -l`, jstack or `kill -3`, alone or inside a "
+     "log; - is standard input. Two dumps a second apart show whether the holder moves. Exits 0 "
+     "whatever it finds, and 2 if a file cannot be read or holds no dump."},
     {"doctor", "", 0, 0, FL_CLI_PLUGIN_DIR | FL_CLI_CGROUP_PARENT, fl_command_doctor,
      "Check this host, and say how to cure what it lacks.", "Exits 4 if no scenario can run."},
     {"jdks", "", 0, 0, 0, fl_command_jdks, "List the JDKs found, newest first.",
@@ -99,12 +104,23 @@ static const struct command *find_command(const char *name)
     return NULL;
 }
 
+/* The option parser would take a lone "-" for an unknown option. */
+static const char **words_for(const struct command *command, const char *const *typed)
+{
+    const char **words = g_new0(const char *, g_strv_length((char **)typed) + 1);
+    bool reads_stdin = command->run == fl_command_explain;
+
+    for (size_t i = 0; typed[i]; i++)
+        words[i] = reads_stdin && fl_streq(typed[i], "-") ? FL_CLI_STDIN : typed[i];
+    return words;
+}
+
 static int dispatch(const struct command *command, struct fl_arguments *arguments)
 {
     g_autoptr(GError) error = NULL;
+    g_autofree const char **words = words_for(command, arguments->argv + 1);
 
-    if (!fl_options_parse(arguments->argv + 1, command->options | COMMON_OPTIONS, arguments,
-                          &error))
+    if (!fl_options_parse(words, command->options | COMMON_OPTIONS, arguments, &error))
         return fl_cli_refuse(error);
     if (arguments->wants_help)
         return print_help(command);

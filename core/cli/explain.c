@@ -1,0 +1,82 @@
+/* faultlab explain */
+#include "core/cli/cli.h"
+#include "lib/io.h"
+#include "lib/jvm/dump_series.h"
+#include "lib/jvm/locks.h"
+#include "lib/jvm/pools.h"
+#include "lib/text.h"
+#include "reports/explanation.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static bool read_file(GPtrArray *dumps, const char *path, GError **error)
+{
+    if (fl_streq(path, FL_CLI_STDIN))
+        return fl_dumps_read(dumps, "standard input", STDIN_FILENO, error);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fl_fail(error, "%s is a folder; name the files in it, as in %s/*", path, path);
+
+    fl_auto_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0)
+        return fl_fail(error, "cannot open %s: %s; name a thread dump or a log that you can read",
+                       path, g_strerror(errno));
+    return fl_dumps_read(dumps, path, fd, error);
+}
+
+static void describe_dump(cJSON *item, const struct fl_dump *dump)
+{
+    guint java_threads = 0;
+
+    for (guint i = 0; i < dump->threads->len; i++)
+        java_threads += ((const struct fl_thread *)dump->threads->pdata[i])->state != NULL;
+    fl_json_put_text(item, "source", dump->source);
+    fl_json_put_number(item, "line", (double)dump->line);
+    fl_json_put_text(item, "taken", dump->taken);
+    fl_json_put_flag(item, "complete", dump->is_complete);
+    fl_json_put_number(item, "threads", dump->threads->len);
+    fl_json_put_number(item, "java_threads", java_threads);
+}
+
+static void explain_jvm(cJSON *jvm, const GPtrArray *series)
+{
+    cJSON *finding = fl_locks_finding(series);
+    cJSON *dumps = cJSON_CreateArray();
+    const char *vm = NULL;
+    guint latest_whole = series->len;
+
+    for (guint i = 0; i < series->len; i++) {
+        const struct fl_dump *dump = series->pdata[i];
+        describe_dump(fl_json_append_object(dumps), dump);
+        vm = vm ? vm : dump->vm;
+        latest_whole = dump->is_complete ? i + 1 : latest_whole;
+    }
+    guint pools_dump = (guint)fl_json_number(fl_json_get(finding, "details"), "dump", latest_whole);
+    fl_json_put_text(jvm, "vm", vm);
+    fl_json_put(jvm, "dumps", dumps);
+    fl_json_put(jvm, "finding", finding ? finding : cJSON_CreateNull());
+    fl_json_put(jvm, "deadlocks", fl_locks_deadlocks(series));
+    fl_json_put_number(jvm, "pools_dump", pools_dump);
+    fl_json_put(jvm, "pools", fl_pools_count(series->pdata[pools_dump - 1]));
+}
+
+int fl_command_explain(const struct fl_arguments *arguments)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) dumps = fl_dumps_new();
+
+    for (char **path = arguments->operands; *path; path++)
+        if (!read_file(dumps, *path, &error))
+            return fl_cli_refuse(error);
+
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) jvms = fl_dumps_by_jvm(dumps, warnings);
+    g_autoptr(cJSON) explanation = cJSON_CreateObject();
+    cJSON *items = cJSON_AddArrayToObject(explanation, "jvms");
+    for (guint i = 0; i < jvms->len; i++)
+        explain_jvm(fl_json_append_object(items), jvms->pdata[i]);
+    fl_cli_warn_all(warnings);
+    fl_cli_print_listing(arguments, explanation, fl_explanation_render);
+    return EXIT_SUCCESS;
+}

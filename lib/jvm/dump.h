@@ -1,0 +1,62 @@
+/* HotSpot's thread dumps, as jstack, `jcmd Thread.print` and SIGQUIT write them. */
+#pragma once
+
+#include "lib/error.h"
+
+struct fl_lock {
+    guint64 address; /* 0 for none. */
+    const char *class_name;
+    bool is_monitor; /* Else a java.util.concurrent synchronizer. */
+    guint depth;     /* For a monitor, the index of the frame that locks it. */
+};
+
+struct fl_thread {
+    const char *name;
+    const char *id;         /* Tells it from threads of the same name, and from other JVMs'. */
+    const char *state;      /* Such as "BLOCKED". NULL for the JVM's own threads. */
+    double cpu_ms;          /* Negative before JDK 11. */
+    GPtrArray *frames;      /* Innermost first. */
+    GArray *held;           /* Of struct fl_lock: monitors, innermost first, and then the others. */
+    struct fl_lock awaited; /* What it is blocked or parked on, which need not be a lock. */
+    bool is_garbled;        /* Cut short, or mixed with an exception's stack trace. */
+};
+
+/* It owns every string of its threads. All are valid UTF-8. */
+struct fl_dump {
+    const char *source;
+    size_t line;
+    const char *taken;     /* The JVM's local time, or NULL. */
+    const char *vm;        /* Name and version, or NULL if the dump has lost its head. */
+    double uptime_seconds; /* 0 before JDK 11. */
+    bool is_complete;
+    bool lists_synchronizers; /* Taken with -l. */
+    GPtrArray *threads;
+    GHashTable *threads_by_id;
+    GHashTable *deadlock_holders; /* From the JVM's deadlock section: address to thread name. */
+    GStringChunk *strings;
+    size_t size_bytes;
+};
+
+/* An array that owns its struct fl_dump. */
+GPtrArray *fl_dumps_new(void);
+
+/* Appends each dump in the text, which may be a log. Past the reader's limits, it stops. */
+void fl_dumps_parse(GPtrArray *dumps, const char *source_name, const char *text, size_t length);
+
+/* The same from a descriptor, a piece at a time. It fails if there is no dump, and says why. */
+bool fl_dumps_read(GPtrArray *dumps, const char *source_name, int fd, GError **error);
+
+/* The same thread in another dump, or NULL. */
+static inline const struct fl_thread *fl_dump_find(const struct fl_dump *dump,
+                                                   const struct fl_thread *thread)
+{
+    return g_hash_table_lookup(dump->threads_by_id, thread->id);
+}
+
+static inline const struct fl_lock *fl_thread_held(const struct fl_thread *thread, guint index)
+{
+    return &g_array_index(thread->held, struct fl_lock, index);
+}
+
+/* NULL unless the thread holds it. */
+const struct fl_lock *fl_thread_find_held(const struct fl_thread *thread, guint64 address);

@@ -1,0 +1,173 @@
+#include "lib/loglines.h"
+
+#include "lib/io.h"
+#include "lib/json.h"
+#include "lib/text.h"
+
+#define LINE_BYTES_MAX (8 * FL_MIB)
+#define SYSLOG_TAB "#011"
+
+struct fl_log_lines {
+    fl_log_line_handler handle;
+    void *data;
+    GString *raw;
+    GString *unwrapped[FL_LOG_STREAMS]; /* CRI splits a line over records, in each stream. */
+    size_t number;
+    bool follows_return;
+};
+
+fl_log_lines *fl_log_lines_new(fl_log_line_handler handle, void *data)
+{
+    fl_log_lines *lines = g_new(fl_log_lines, 1);
+
+    *lines = (fl_log_lines){.handle = handle, .data = data, .raw = g_string_new(NULL)};
+    for (int stream = 0; stream < FL_LOG_STREAMS; stream++)
+        lines->unwrapped[stream] = g_string_new(NULL);
+    return lines;
+}
+
+void fl_log_lines_free(fl_log_lines *lines)
+{
+    if (!lines)
+        return;
+    for (int stream = 0; stream < FL_LOG_STREAMS; stream++)
+        g_string_free(lines->unwrapped[stream], true);
+    g_string_free(lines->raw, true);
+    g_free(lines);
+}
+
+static void append_bounded(GString *line, const char *bytes, size_t length)
+{
+    g_string_append_len(line, bytes, (gssize)MIN(length, LINE_BYTES_MAX - line->len));
+}
+
+static void deliver(fl_log_lines *lines, char *text, enum fl_log_stream stream)
+{
+    char *tab = strstr(text, SYSLOG_TAB);
+
+    if (tab)
+        memset(tab, ' ', strlen(SYSLOG_TAB));
+    struct fl_log_line line = {fl_skip_bom(g_strchomp(text)), lines->number, stream};
+    lines->handle(&line, lines->data);
+}
+
+static void deliver_unwrapped(fl_log_lines *lines, enum fl_log_stream stream)
+{
+    deliver(lines, lines->unwrapped[stream]->str, stream);
+    g_string_truncate(lines->unwrapped[stream], 0);
+}
+
+/* "2024-05-01T10:00:00.1Z stdout F text", with P in place of F if the line goes on. */
+static bool unwrap_cri(fl_log_lines *lines, const char *record)
+{
+    const char *rest = g_ascii_isdigit(record[0]) ? strchr(record, ' ') : NULL;
+    bool is_stderr = rest && g_str_has_prefix(rest, " stderr ");
+
+    if (!rest || !(is_stderr || g_str_has_prefix(rest, " stdout ")))
+        return false;
+    const char *tag = rest + strlen(" stdout ");
+    if ((tag[0] != 'F' && tag[0] != 'P') || (tag[1] && tag[1] != ' '))
+        return false;
+
+    enum fl_log_stream stream = is_stderr ? FL_LOG_STDERR : FL_LOG_STDOUT;
+    const char *text = tag + (tag[1] ? 2 : 1);
+    append_bounded(lines->unwrapped[stream], text, strlen(text));
+    if (tag[0] == 'F')
+        deliver_unwrapped(lines, stream);
+    return true;
+}
+
+/* Docker's json-file records, and those of journald and of log shippers. */
+static bool unwrap_json(fl_log_lines *lines, const char *record)
+{
+    static const char *const keys[] = {"log", "message", "MESSAGE", "msg", "textPayload"};
+    g_autoptr(cJSON) object = record[0] == '{' ? cJSON_Parse(record) : NULL;
+    bool is_stderr = fl_streq(fl_json_string(object, "stream"), "stderr");
+    char *text = NULL;
+
+    for (size_t i = 0; object && !text && i < G_N_ELEMENTS(keys); i++)
+        text = cJSON_GetStringValue(fl_json_get(object, keys[i]));
+    if (!text)
+        return false;
+    do
+        deliver(lines, strsep(&text, "\n"), is_stderr ? FL_LOG_STDERR : FL_LOG_STDOUT);
+    while (text && *text);
+    return true;
+}
+
+static void end_record(fl_log_lines *lines)
+{
+    const char *record = fl_skip_bom(lines->raw->str);
+
+    lines->number++;
+    if (!unwrap_cri(lines, record) && !unwrap_json(lines, record))
+        deliver(lines, lines->raw->str, FL_LOG_STDOUT);
+    g_string_truncate(lines->raw, 0);
+}
+
+void fl_log_lines_feed(fl_log_lines *lines, const char *bytes, size_t length)
+{
+    size_t start = 0;
+
+    for (size_t at = 0; at < length; at++) {
+        char byte = bytes[at];
+        /* NULs are dropped: rotation by truncating leaves a run of them ahead of the text. */
+        if (byte != '\n' && byte != '\r' && byte != '\0')
+            continue;
+        bool completes_crlf = byte == '\n' && at == start && lines->follows_return;
+        append_bounded(lines->raw, bytes + start, at - start);
+        if (byte != '\0' && !(completes_crlf && lines->raw->len == 0))
+            end_record(lines);
+        lines->follows_return = byte == '\r';
+        start = at + 1;
+    }
+    if (start < length)
+        append_bounded(lines->raw, bytes + start, length - start);
+}
+
+void fl_log_lines_finish(fl_log_lines *lines)
+{
+    if (lines->raw->len)
+        end_record(lines);
+    for (int stream = 0; stream < FL_LOG_STREAMS; stream++)
+        if (lines->unwrapped[stream]->len)
+            deliver_unwrapped(lines, stream);
+}
+
+static bool starts_with(const char *bytes, size_t length, const char *magic)
+{
+    return length >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
+}
+
+static bool is_utf16(const char *bytes, size_t length)
+{
+    bool alternates_with_nul =
+        length >= 4 && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3] && !bytes[0] != !bytes[1];
+
+    return alternates_with_nul || starts_with(bytes, length, "\xFF\xFE") ||
+           starts_with(bytes, length, "\xFE\xFF");
+}
+
+bool fl_log_check_encoding(const char *name, const char *bytes, size_t length, GError **error)
+{
+    static const struct {
+        const char *magic;
+        const char *format;
+        const char *unpacker;
+    } packings[] = {
+        {"\x1F\x8B", "gzip", "zcat"},
+        {"\x28\xB5\x2F\xFD", "zstd", "zstdcat"},
+        {"\3757zXZ", "xz", "xzcat"},
+        {"PK\3\4", "zip", "funzip"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(packings); i++)
+        if (starts_with(bytes, length, packings[i].magic))
+            return fl_fail(error, "%s: the file is compressed with %s; unpack it with `%s`", name,
+                           packings[i].format, packings[i].unpacker);
+    return !is_utf16(bytes, length) ||
+           fl_fail(error,
+                   "%s: the file is UTF-16, as Windows PowerShell writes it; convert it with "
+                   "`iconv -f UTF-16 -t UTF-8`",
+                   name);
+}
