@@ -6,6 +6,8 @@
 
 #define LINE_BYTES_MAX (8 * FL_MIB)
 #define SYSLOG_TAB "#011"
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define COLOR_START "\033["
 
 struct fl_log_lines {
     fl_log_line_handler handle;
@@ -41,12 +43,43 @@ static void append_bounded(GString *line, const char *bytes, size_t length)
     g_string_append_len(line, bytes, (gssize)MIN(length, LINE_BYTES_MAX - line->len));
 }
 
-static void deliver(fl_log_lines *lines, char *text, enum fl_log_stream stream)
+static size_t color_code_length(const char *text)
+{
+    if (text[0] != COLOR_START[0] || text[1] != COLOR_START[1])
+        return 0;
+    size_t length = strlen(COLOR_START) + strspn(text + strlen(COLOR_START), G_CSET_DIGITS ";");
+    return text[length] == 'm' ? length + 1 : 0;
+}
+
+/* Log viewers add colors, web pages swap spaces for no-break ones, and syslog spells out tabs. */
+static void undo_decoration(char *text)
 {
     char *tab = strstr(text, SYSLOG_TAB);
+    char *from = strpbrk(text, "\033\xC2");
+    char *to = from;
 
-    if (tab)
+    /* Further on, as in a thread's name, "#011" is only a number. */
+    if (tab && !memchr(text, '"', (size_t)(tab - text)))
         memset(tab, ' ', strlen(SYSLOG_TAB));
+    if (!from)
+        return;
+    while (*from) {
+        size_t color = color_code_length(from);
+        if (color) {
+            from += color;
+        } else if (strncmp(from, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0) {
+            from += strlen(NO_BREAK_SPACE);
+            *to++ = ' ';
+        } else {
+            *to++ = *from++;
+        }
+    }
+    *to = '\0';
+}
+
+static void deliver(fl_log_lines *lines, char *text, enum fl_log_stream stream)
+{
+    undo_decoration(text);
     struct fl_log_line line = {fl_skip_bom(g_strchomp(text)), lines->number, stream};
     lines->handle(&line, lines->data);
 }

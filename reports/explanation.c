@@ -35,6 +35,14 @@ static void render_dumps(GString *out, const cJSON *dumps)
     }
 }
 
+static bool has_whole_dump(const cJSON *jvm)
+{
+    FL_JSON_EACH (dump, fl_json_get(jvm, "dumps"))
+        if (fl_json_flag(dump, "complete"))
+            return true;
+    return false;
+}
+
 static void render_findings(GString *out, const cJSON *jvm)
 {
     const cJSON *finding = fl_json_get(jvm, "finding");
@@ -42,7 +50,9 @@ static void render_findings(GString *out, const cJSON *jvm)
     const cJSON *deadlocks = fl_json_get(jvm, "deadlocks");
 
     if (!details) {
-        g_string_append(out, "No thread waits for a lock, and there is no deadlock.\n");
+        g_string_append(out, has_whole_dump(jvm)
+                                 ? "No thread waits for a lock, and there is no deadlock.\n"
+                                 : "No thread waits for a lock in the part that is there.\n");
         return;
     }
     g_autofree char *lead =

@@ -5,6 +5,8 @@
 #include "reports/layout.h"
 
 #define INDENT "  "
+#define FRAME_LEAD INDENT "at "
+#define PLACE_LENGTH_MAX (FL_PAGE_COLUMNS - strlen(FRAME_LEAD))
 
 /* A plugin may record any details, so none of them is taken for granted. */
 static const char *text_at(const cJSON *object, const char *key)
@@ -16,9 +18,9 @@ static const char *text_at(const cJSON *object, const char *key)
 
 static void render_frame(GString *out, const char *frame)
 {
-    g_autofree char *place = fl_frame_place(frame);
+    g_autofree char *place = fl_frame_place(frame, PLACE_LENGTH_MAX);
 
-    fl_layout_lines(out, INDENT "at ", g_strdelimit(place, "\n", ' '));
+    fl_layout_lines(out, FRAME_LEAD, g_strdelimit(place, "\n", ' '));
 }
 
 static void render_gap(GString *out, int count)
@@ -65,7 +67,7 @@ static void render_key_frames(GString *out, const cJSON *details)
 static void render_waiters(GString *out, const cJSON *details)
 {
     const char *frame = fl_json_string(details, "waiting_frame");
-    g_autofree char *place = frame ? fl_frame_place(frame) : NULL;
+    g_autofree char *place = frame ? fl_frame_place(frame, PLACE_LENGTH_MAX) : NULL;
     double direct = fl_json_number(details, "direct_waiters", 0);
 
     if (place)
@@ -83,10 +85,12 @@ static void render_waiters(GString *out, const cJSON *details)
 void fl_findings_render(GString *out, const char *lead, const cJSON *finding)
 {
     const char *summary = fl_json_string(finding, "summary");
+    g_autoptr(GString) text = g_string_new(NULL);
 
-    fl_layout_paragraph(out, lead, "%s", summary ? summary : text_at(finding, "kind"));
-    if (!fl_streq(fl_json_string(finding, "kind"), "lock_holder"))
-        return;
-    render_key_frames(out, fl_json_get(finding, "details"));
-    render_waiters(out, fl_json_get(finding, "details"));
+    fl_layout_paragraph(text, lead, "%s", summary ? summary : text_at(finding, "kind"));
+    if (fl_streq(fl_json_string(finding, "kind"), "lock_holder")) {
+        render_key_frames(text, fl_json_get(finding, "details"));
+        render_waiters(text, fl_json_get(finding, "details"));
+    }
+    fl_layout_fold(out, text->str);
 }

@@ -3,18 +3,22 @@
 #include "lib/text.h"
 
 enum {
-    PAGE_COLUMNS = 80,
-    GAP_COLUMNS = 2,
+    GAP_COLUMNS = 2
 };
+
+static int character_width(const char *text)
+{
+    gunichar character = g_utf8_get_char(text);
+
+    return g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
+}
 
 static int width_of(const char *text)
 {
     int width = 0;
 
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar character = g_utf8_get_char(text);
-        width += g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
-    }
+    for (; *text; text = g_utf8_next_char(text))
+        width += character_width(text);
     return width;
 }
 
@@ -44,7 +48,7 @@ void fl_layout_paragraph(GString *out, const char *lead, const char *format, ...
     for (const char *at = text + strspn(text, " \n"); *at; at += strspn(at, " \n")) {
         g_autofree char *word = g_strndup(at, word_length(at));
         at += strlen(word);
-        if (column > indent && column + 1 + width_of(word) > PAGE_COLUMNS) {
+        if (column > indent && column + 1 + width_of(word) > FL_PAGE_COLUMNS) {
             g_string_append_printf(out, "\n%*s", indent, "");
             column = indent;
         }
@@ -61,6 +65,18 @@ void fl_layout_lines(GString *out, const char *lead, const char *text)
     for (char **line = lines; *line; line++) {
         g_autofree char *safe = fl_printable(g_strchomp(*line));
         g_string_append_printf(out, "%s%s\n", lead, safe);
+    }
+}
+
+void fl_layout_fold(GString *out, const char *text)
+{
+    for (int column = 0; *text; text = g_utf8_next_char(text)) {
+        column = *text == '\n' ? 0 : column + character_width(text);
+        if (column > FL_PAGE_COLUMNS) {
+            g_string_append_printf(out, "\n%*s", GAP_COLUMNS, "");
+            column = GAP_COLUMNS + character_width(text);
+        }
+        g_string_append_unichar(out, g_utf8_get_char(text));
     }
 }
 
@@ -123,7 +139,7 @@ void fl_table_render(GString *out, const GPtrArray *table, bool aligns_right)
         widths[column] = column_width(table, column);
     for (guint first = 1, end; first < columns; first = end) {
         int used = 2 * GAP_COLUMNS + widths[0] + widths[first];
-        for (end = first + 1; end < columns && used + GAP_COLUMNS + widths[end] <= PAGE_COLUMNS;)
+        for (end = first + 1; end < columns && used + GAP_COLUMNS + widths[end] <= FL_PAGE_COLUMNS;)
             used += GAP_COLUMNS + widths[end++];
         if (first > 1)
             g_string_append_c(out, '\n');

@@ -4,12 +4,19 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum {
+    FL_PAGE_COLUMNS = 80
+};
+
 /* Wraps at spaces, but never inside a `command`. Later lines are indented as wide as `lead`. */
 void fl_layout_paragraph(GString *out, const char *lead, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
 /* Each line as it is, after `lead`. */
 void fl_layout_lines(GString *out, const char *lead, const char *text);
+
+/* Appends laid-out text, and breaks any line that is still too wide, even inside a word. */
+void fl_layout_fold(GString *out, const char *text);
 
 /* A term, padded to `width`, and then its wrapped definition. */
 void fl_layout_definition(GString *out, int width, const char *term, const char *definition);

@@ -405,7 +405,7 @@ bool fl_dumps_read(GPtrArray *dumps, const char *source_name, int fd, GError **e
                                  ? g_strdup_printf("up to its last line, %zu", reader.line_count)
                                  : g_strdup("for it is empty");
     return fl_fail(error,
-                   "%s: there is no thread dump in it, %s; take one with "
+                   "%s: no thread dump in jstack's format, %s; take one with "
                    "`jcmd PID Thread.print -l` or `jstack -l PID`",
                    source_name, place);
 }

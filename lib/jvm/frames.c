@@ -24,13 +24,24 @@ char *fl_frame_short_name(const char *frame)
     return g_strndup(start, (size_t)(end - start));
 }
 
-char *fl_frame_place(const char *frame)
+char *fl_frame_place(const char *frame, size_t length_max)
 {
     int length = (int)strcspn(frame, "(");
     const char *colon = strrchr(frame + length, ':');
     int digits = colon ? (int)strspn(colon + 1, G_CSET_DIGITS) : 0;
+    int suffix = digits ? digits + 1 : 0;
+    g_autofree char *name = fl_frame_short_name(frame);
+    GString *place = g_string_new(NULL);
 
-    return g_strdup_printf("%.*s%.*s", length, frame, digits ? digits + 1 : 0, digits ? colon : "");
+    while ((size_t)length > strlen(name) && place->len + length + suffix > length_max) {
+        int package = (int)strcspn(frame, ".") + 1;
+        g_string_append_printf(place, "%.*s.", MIN(g_utf8_skip[(guchar)*frame], package - 1),
+                               frame);
+        frame += package;
+        length -= package;
+    }
+    g_string_append_printf(place, "%.*s%.*s", length, frame, suffix, digits ? colon : "");
+    return g_string_free(place, false);
 }
 
 char *fl_class_short_name(const char *class_name)

@@ -6,8 +6,8 @@
 /* "ZipFile.open". */
 char *fl_frame_short_name(const char *frame);
 
-/* "java.util.zip.ZipFile.open:225". */
-char *fl_frame_place(const char *frame);
+/* "java.util.zip.ZipFile.open:225", or "j.u.zip.ZipFile.open:225" to come within length_max. */
+char *fl_frame_place(const char *frame, size_t length_max);
 
 /* "ReentrantLock" for "java.util.concurrent.locks.ReentrantLock$NonfairSync". */
 char *fl_class_short_name(const char *class_name);

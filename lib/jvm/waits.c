@@ -37,8 +37,7 @@ static void claim_locks(GHashTable *by_address, const struct fl_thread *thread)
     }
 }
 
-/* Even without -l, the JVM names the holders in a deadlock. It has no way to tell namesakes apart.
- */
+/* Even without -l, the JVM names the holders in a deadlock, though not which of two namesakes. */
 static void claim_deadlocked_locks(GPtrArray *queues, const struct fl_dump *dump)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
