@@ -32,7 +32,8 @@ JAVAC_FLAGS = $(shell $(JAVAC) --release 8 -version >/dev/null 2>&1 && echo --re
 	$(if $(WERROR),-Xlint:all -Werror) -Xlint:-options
 space := $() $()
 CLASS_PATH := $(subst $(space),:,$(patsubst %,/usr/share/java/%.jar,\
-	asm $(addprefix netty-,buffer codec codec-http common resolver transport)))
+	asm $(addprefix netty-,buffer codec codec-http common resolver transport) \
+	$(addprefix tomcat9-,annotations-api api catalina coyote juli servlet-api util)))
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 LIB_OBJECTS := $(call objects,lib/*.c lib/*/*.c)
@@ -51,6 +52,7 @@ endif
 .PHONY: all demo jdks clean
 
 all: $(BUILD)/faultlab $(PLUGINS:%=$(BUILD)/plugins/%.so) $(BUILD)/plugins/cpu-shares.jar \
+	$(addprefix $(BUILD)/plugins/zip-open/,app.jar status.jar server.xml web.xml) \
 	$(patsubst %,$(BUILD)/%,$(wildcard scenarios/*.json))
 
 $(BUILD)/objects/%.o: %.c Makefile
@@ -74,12 +76,18 @@ $(BUILD)/plugins/%.so: $$(call objects,plugins/$$*/*.c) $(BUILD)/objects/kit.a $
 	mkdir -p $(@D)
 	$(LINK) -shared -o $@ $^ $(PLUGIN_LIBS)
 
-$(BUILD)/plugins/cpu-shares.jar: $(wildcard plugins/cpu-shares/*.java) plugins/cpu-shares/manifest.txt
+# A jar holds a folder's classes, with its manifest.txt and its META-INF if it has them.
+$(BUILD)/plugins/%.jar: $$(wildcard $$(addprefix plugins/$$*/,*.java manifest.txt META-INF/*/*))
 	$(call say,JAVAC)
-	rm -rf $(BUILD)/classes/cpu-shares
-	mkdir -p $(@D) $(BUILD)/classes/cpu-shares
-	$(JAVAC) $(JAVAC_FLAGS) -cp $(CLASS_PATH) -d $(BUILD)/classes/cpu-shares $(filter %.java,$^)
-	$(JAR) cfm $@ $(filter %.txt,$^) -C $(BUILD)/classes/cpu-shares .
+	rm -rf $(BUILD)/classes/$*
+	mkdir -p $(@D) $(BUILD)/classes/$*
+	$(JAVAC) $(JAVAC_FLAGS) -cp $(CLASS_PATH) -d $(BUILD)/classes/$* $(filter %.java,$^)
+	$(JAR) cf$(if $(filter %.txt,$^),m) $@ $(filter %.txt,$^) -C $(BUILD)/classes/$* . \
+		$(if $(wildcard plugins/$*/META-INF),-C plugins/$* META-INF)
+
+$(BUILD)/%.xml: %.xml
+	mkdir -p $(@D)
+	cp $< $@
 
 $(BUILD)/scenarios/%: scenarios/%
 	mkdir -p $(@D)

@@ -1,5 +1,7 @@
 #include "lib/io.h"
 
+#include "lib/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -74,11 +76,8 @@ char *fl_read_kernel_file(const char *folder, const char *name)
 double fl_read_kernel_number(const char *folder, const char *name, const char *label)
 {
     g_autofree char *text = fl_read_kernel_file(folder, name);
-    g_autofree char *needle = g_strconcat("\n", label, NULL);
-    g_autofree char *lines = g_strconcat("\n", text, NULL);
-    const char *line = strstr(lines, needle);
 
-    return line ? g_ascii_strtod(line + strlen(needle), NULL) : NAN;
+    return text ? fl_number_after(text, label) : NAN;
 }
 
 bool fl_write_kernel_file(const char *folder, const char *name, const char *text)

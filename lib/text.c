@@ -37,6 +37,15 @@ bool fl_parse_decimal(const char *text, double *ret_value)
     return true;
 }
 
+double fl_number_after(const char *text, const char *label)
+{
+    g_autofree char *needle = g_strconcat("\n", label, NULL);
+    g_autofree char *lines = g_strconcat("\n", text, NULL);
+    const char *line = strstr(lines, needle);
+
+    return line ? g_ascii_strtod(line + strlen(needle), NULL) : NAN;
+}
+
 const char *fl_skip_bom(const char *text)
 {
     return g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text;

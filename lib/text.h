@@ -20,6 +20,9 @@ static inline bool fl_streq(const char *left, const char *right)
 /* Reads all of `text` as a plain, finite decimal: no hexadecimal, "inf" or "nan". */
 bool fl_parse_decimal(const char *text, double *ret_value);
 
+/* The number after the label that starts a line, or NaN. */
+double fl_number_after(const char *text, const char *label);
+
 /* Skips a UTF-8 byte-order mark. */
 const char *fl_skip_bom(const char *text);
 

@@ -3,6 +3,7 @@
 #include "lib/result.h"
 #include "lib/text.h"
 #include "lib/units.h"
+#include "reports/findings.h"
 #include "reports/layout.h"
 #include "reports/sentences.h"
 
@@ -191,18 +192,22 @@ static void render_conclusions(GString *out, const cJSON *entry)
 }
 
 /* An arm's first trial with findings speaks for it. */
-static void render_findings(GString *out, const cJSON *entry)
+static void render_findings(GString *out, const cJSON *arm)
 {
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
-        const cJSON *trial = fl_json_first(fl_json_get(arm, "trials"));
-        while (trial && !fl_json_first(fl_json_get(trial, "findings")))
-            trial = trial->next;
-        FL_JSON_EACH (finding, fl_json_get(trial, "findings")) {
-            const char *summary = fl_json_string(finding, "summary");
-            fl_layout_paragraph(out, "Found: ", "in %s, %s", arm->string,
-                                summary ? summary : fl_json_string(finding, "kind"));
-        }
-    }
+    const cJSON *trials = fl_json_get(arm, "trials");
+    const cJSON *first = NULL;
+    int count = 0;
+
+    FL_JSON_EACH (trial, trials)
+        if (fl_json_first(fl_json_get(trial, "findings")) && count++ == 0)
+            first = trial;
+    if (!first)
+        return;
+    fl_layout_paragraph(out, "", "Found in %s, in %d of %d trials. From trial %.0f:", arm->string,
+                        count, cJSON_GetArraySize(trials), fl_json_number(first, "round", 0));
+    FL_JSON_EACH (finding, fl_json_get(first, "findings"))
+        fl_findings_render(out, "  ", finding);
+    g_string_append_c(out, '\n');
 }
 
 static void render_caveats(GString *out, const cJSON *entry)
@@ -251,7 +256,8 @@ void fl_terminal_entry(GString *out, const cJSON *entry, const cJSON *result, co
     if (!fl_json_string(entry, "reason"))
         render_conclusions(out, entry);
     if (has_run) {
-        render_findings(out, entry);
+        FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+            render_findings(out, arm);
         render_caveats(out, entry);
     }
     FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {

@@ -47,7 +47,7 @@ lint:
 	packaging/install-packages build test lint
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
-	checkstyle -c .ci/checkstyle.xml $(wildcard plugins/*/*.java)
+	checkstyle -c .ci/checkstyle.xml $(wildcard plugins/*/*.java plugins/*/*/*.java)
 	$(SUBMAKE) test-programs BUILD=$(BUILD)/strict WERROR=1
 	$(SUBMAKE) $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 

@@ -4,6 +4,7 @@
 #include "plugins/kit/http.h"
 #include "plugins/kit/jvm.h"
 #include "plugins/kit/metric_lines.h"
+#include "plugins/kit/usage.h"
 
 #include <math.h>
 #include <netinet/in.h>
@@ -17,12 +18,17 @@ static const double STOP_GRACE_SECONDS = 10;
 /* How long a server that has stopped answering gets to turn out to be dying. */
 static const double DEATH_SECONDS = 1;
 
+struct port {
+    int fd;
+    char number[8];
+};
+
 struct life {
     const struct fl_host *host;
     const struct fl_trial *trial;
     const struct fl_service *service;
-    int port_fd;
-    int port;
+    struct port port;
+    struct port status_port;
     const struct fl_process *server;
     double started;
 };
@@ -31,34 +37,34 @@ struct life {
  * The socket stays bound and never listens. That keeps the kernel from handing the port to anyone
  * else, ourselves included, while a server that sets SO_REUSEADDR can still take it.
  */
-static bool reserve_port(struct life *life, GError **error)
+static bool reserve_port(struct port *port, GError **error)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
 
-    life->port_fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (life->port_fd < 0 || bind(life->port_fd, (struct sockaddr *)&address, size) < 0 ||
-        setsockopt(life->port_fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) < 0 ||
-        getsockname(life->port_fd, (struct sockaddr *)&address, &size) < 0)
+    port->fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (port->fd < 0 || bind(port->fd, (struct sockaddr *)&address, size) < 0 ||
+        setsockopt(port->fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) < 0 ||
+        getsockname(port->fd, (struct sockaddr *)&address, &size) < 0)
         return fl_fail_errno(error, "cannot find a free port on loopback");
-    life->port = ntohs(address.sin_port);
+    g_snprintf(port->number, sizeof port->number, "%d", ntohs(address.sin_port));
     return true;
 }
 
-static char *url_of(const struct life *life, const char *path)
+static char *url_of(const struct port *port, const char *path)
 {
-    return g_strdup_printf("http://127.0.0.1:%d%s", life->port, path);
+    return g_strdup_printf("http://127.0.0.1:%s%s", port->number, path);
 }
 
 static bool start(struct life *life)
 {
-    g_autofree char *port = g_strdup_printf("%d", life->port);
-    g_autofree char *variable = g_strconcat("PORT=", port, NULL);
+    g_autofree char *variable = g_strconcat("PORT=", life->port.number, NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
     for (const char *const *word = life->service->argv; *word; word++) {
         g_autoptr(GString) expanded = g_string_new(*word);
-        g_string_replace(expanded, "${PORT}", port, 0);
+        g_string_replace(expanded, "${PORT}", life->port.number, 0);
+        g_string_replace(expanded, "${STATUS_PORT}", life->status_port.number, 0);
         g_strv_builder_add(builder, expanded->str);
     }
     g_auto(GStrv) argv = g_strv_builder_end(builder);
@@ -75,7 +81,7 @@ static bool start(struct life *life)
 
 static bool await_ready(const struct life *life, GError **error)
 {
-    g_autofree char *url = url_of(life, life->service->ready_path);
+    g_autofree char *url = url_of(&life->port, life->service->ready_path);
 
     do {
         g_autoptr(GString) answer = fl_http_get(url, NULL);
@@ -89,7 +95,7 @@ static bool await_ready(const struct life *life, GError **error)
 
 static bool warm_up(const struct life *life, GError **error)
 {
-    g_autofree char *url = url_of(life, life->service->load_path);
+    g_autofree char *url = url_of(&life->port, life->service->load_path);
 
     for (int i = 0; i < life->service->warmup_requests; i++) {
         g_autoptr(GString) answer = fl_http_get(url, error);
@@ -102,35 +108,49 @@ static bool warm_up(const struct life *life, GError **error)
 /* NaN if the process has gone. */
 static double sample_threads(const struct life *life)
 {
-    static const char label[] = "\nThreads:";
     g_autofree char *folder = g_strdup_printf("/proc/%d", life->server->pid);
-    g_autofree char *status = fl_read_kernel_file(folder, "status");
-    const char *line = status ? strstr(status, label) : NULL;
+    double threads = fl_read_kernel_number(folder, "status", "Threads:");
 
-    if (!line)
-        return NAN;
-    double threads = g_ascii_strtod(line + strlen(label), NULL);
-    life->host->point("threads", threads);
+    if (!isnan(threads))
+        life->host->point("threads", threads);
     return threads;
 }
 
-static void apply_load(const struct life *life, fl_connections *connections)
+static bool use_connections(const struct life *life, fl_connections *connections)
 {
-    life->host->open_window();
     do
         sample_threads(life);
     while (fl_connections_step(connections, SAMPLE_SECONDS));
-    life->host->close_window();
 
     struct fl_traffic traffic = fl_connections_traffic(connections);
     life->host->number("requests", (double)traffic.requests);
     life->host->number("errors", (double)traffic.errors);
     life->host->number("error_rate", (double)traffic.errors / (double)traffic.requests);
+    return true;
+}
+
+static bool measure(const struct life *life, const char *url, fl_connections *connections,
+                    GError **error)
+{
+    const struct fl_host *host = life->host;
+    const struct fl_service *service = life->service;
+    g_autofree char *status_url = url_of(&life->status_port, "/");
+
+    host->open_window();
+    struct fl_usage before = fl_usage_take(life->server, service->counts_zip_opens);
+    fl_watch *watch = service->diagnosis ? fl_watch_start(host, life->trial, life->server,
+                                                          status_url, service->diagnosis)
+                                         : NULL;
+    bool is_measured = connections ? use_connections(life, connections)
+                                   : fl_load_run(host, url, service->load, error);
+    fl_usage_record(host, before, fl_usage_take(life->server, service->counts_zip_opens));
+    host->close_window();
+    return (!watch || fl_watch_finish(watch, is_measured ? error : NULL)) && is_measured;
 }
 
 static bool read_metrics_page(const struct life *life, GError **error)
 {
-    g_autofree char *url = url_of(life, life->service->metrics_path);
+    g_autofree char *url = url_of(&life->port, life->service->metrics_path);
     g_autoptr(GString) page = fl_http_get(url, error);
 
     return page && fl_metric_lines_parse(page, url, life->host->text, error);
@@ -150,14 +170,19 @@ static bool observe(const struct life *life, GError **error)
             fl_jvm_observe(life->host, life->trial, life->server, service->jvm_options, error));
 }
 
+/* The connections stay open for the observation. */
 static bool load_and_observe(const struct life *life, GError **error)
 {
-    g_autofree char *url = url_of(life, life->service->load_path);
-    g_autoptr(fl_connections) connections = fl_connections_open(
-        url, life->service->connections, life->service->requests_per_connection);
+    const struct fl_service *service = life->service;
+    g_autofree char *url = url_of(&life->port, service->load_path);
+    g_autoptr(fl_connections) connections =
+        service->load
+            ? NULL
+            : fl_connections_open(url, service->connections, service->requests_per_connection);
 
-    apply_load(life, connections);
-    return observe(life, error);
+    return (!service->before_window ||
+            service->before_window(life->host, life->trial, life->server, service->data, error)) &&
+           measure(life, url, connections, error) && observe(life, error);
 }
 
 static enum fl_status live(struct life *life)
@@ -165,7 +190,7 @@ static enum fl_status live(struct life *life)
     const struct fl_host *host = life->host;
     g_autoptr(GError) error = NULL;
 
-    if (!reserve_port(life, &error))
+    if (!reserve_port(&life->port, &error) || !reserve_port(&life->status_port, &error))
         return host->fail(FL_FAILED, "%s", error->message);
     if (!start(life))
         return FL_FAILED;
@@ -182,9 +207,11 @@ static enum fl_status live(struct life *life)
 enum fl_status fl_service_run(const struct fl_host *host, const struct fl_trial *trial,
                               const struct fl_service *service)
 {
-    struct life life = {.host = host, .trial = trial, .service = service, .port_fd = -1};
+    struct life life = {
+        .host = host, .trial = trial, .service = service, .port.fd = -1, .status_port.fd = -1};
     enum fl_status status = live(&life);
 
-    fl_close(&life.port_fd);
+    fl_close(&life.port.fd);
+    fl_close(&life.status_port.fd);
     return status;
 }

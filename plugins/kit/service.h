@@ -4,14 +4,16 @@
  */
 #pragma once
 
-#include "lib/error.h"
-
-#include <faultlab/plugin.h>
+#include "plugins/kit/diagnosis.h"
+#include "plugins/kit/load.h"
 
 /* clang-format off */
 #define FL_SERVICE_METRICS                                                                         \
     {"threads", "count", "lower", "The server's threads at the end of the load."},                 \
     {"startup_time", "seconds", "lower", "From its start to its first answer."},                   \
+    {"cpu_wait_time", "seconds", "lower", "How long its threads waited for a CPU in the window, summed."}
+
+#define FL_CONNECTIONS_METRICS                                                                     \
     {"requests", "count", NULL, "Requests sent in the measured window."},                          \
     {"errors", "count", "lower", "Of those, the ones that failed or were not answered 2xx."},      \
     {"error_rate", "fraction", "lower", "errors as a share of requests."}
@@ -23,8 +25,18 @@ struct fl_service {
     const char *ready_path;
     const char *load_path;
     int warmup_requests;
+    /* Optional: the plugin's own step between the warm-up and the window. */
+    bool (*before_window)(const struct fl_host *host, const struct fl_trial *trial,
+                          const struct fl_process *server, const void *data, GError **error);
+    const void *data;
+    /* An open loop, which records FL_LOAD_METRICS. */
+    const struct fl_load *load;
+    /* Without one: connections that wait for each answer, which record FL_CONNECTIONS_METRICS. */
     int connections;
     int requests_per_connection;
+    /* Optional, for a JVM that serves its status page at the port in ${STATUS_PORT}. */
+    const struct fl_diagnosis *diagnosis;
+    bool counts_zip_opens; /* For a JVM; records FL_ZIP_METRICS. */
     /* Optional: a page of "name value" lines, read under load and recorded as metrics. */
     const char *metrics_path;
     /* If it is a JVM: the options in `argv` that must take effect, ended by NULL. Else NULL. */

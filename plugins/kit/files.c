@@ -1,0 +1,71 @@
+#include "plugins/kit/files.h"
+
+#include "lib/io.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int fl_files_count_open(const struct fl_process *process, const char *folder)
+{
+    g_autofree char *descriptors = g_strdup_printf("/proc/%d/fd", process->pid);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    g_autofree char *prefix = g_strconcat(real_folder ? real_folder : folder, "/", NULL);
+    g_autoptr(GPtrArray) links = fl_list_folder(descriptors, "");
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < links->len; i++) {
+        g_autofree char *target = g_file_read_link(links->pdata[i], NULL);
+        if (target && g_str_has_prefix(target, prefix))
+            g_hash_table_add(files, g_steal_pointer(&target));
+    }
+    return (int)g_hash_table_size(files);
+}
+
+/* The kernel drops only clean pages. */
+bool fl_files_evict(const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) paths = fl_list_folder(folder, "");
+
+    for (guint i = 0; i < paths->len; i++) {
+        fl_auto_close int fd = fl_open_regular(paths->pdata[i], error);
+        if (fd < 0)
+            return false;
+        if (fdatasync(fd) < 0 || posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED) != 0)
+            return fl_fail(error, "cannot evict %s", (const char *)paths->pdata[i]);
+    }
+    return true;
+}
+
+static bool count_pages(const char *path, size_t *all, size_t *cached)
+{
+    fl_auto_close int fd = fl_open_regular(path, NULL);
+    off_t size = lseek(fd, 0, SEEK_END);
+
+    if (size <= 0)
+        return size == 0;
+    size_t pages = ((size_t)size - 1) / (size_t)getpagesize() + 1;
+    g_autofree unsigned char *states = g_malloc(pages);
+    void *mapping = mmap(NULL, (size_t)size, PROT_READ, MAP_SHARED, fd, 0);
+    if (mapping == MAP_FAILED)
+        return false;
+    bool is_known = mincore(mapping, (size_t)size, states) == 0;
+    munmap(mapping, (size_t)size);
+    for (size_t i = 0; is_known && i < pages; i++)
+        *cached += states[i] & 1;
+    *all += pages;
+    return is_known;
+}
+
+double fl_files_cached_share(const char *folder)
+{
+    g_autoptr(GPtrArray) paths = fl_list_folder(folder, "");
+    size_t all = 0;
+    size_t cached = 0;
+
+    for (guint i = 0; i < paths->len; i++)
+        if (!count_pages(paths->pdata[i], &all, &cached))
+            return NAN;
+    return all ? (double)cached / (double)all : NAN;
+}
