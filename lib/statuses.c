@@ -4,8 +4,8 @@
 
 static bool add_item(const char *item, struct fl_statuses *statuses)
 {
-    if (!g_regex_match_simple("^[1-5](xx|[0-9]{2}( *- *[1-5][0-9]{2})?)$", item, G_REGEX_CASELESS,
-                              0))
+    if (!g_regex_match_simple("^[1-5](xx|[0-9]{2}( *- *[1-5][0-9]{2})?)$", item,
+                              G_REGEX_CASELESS | G_REGEX_RAW, 0))
         return false;
     bool is_class = !g_ascii_isdigit(item[1]);
     const char *dash = strchr(item, '-');
