@@ -21,8 +21,10 @@ server_saw() {
 }
 
 # Usage: start_load URL PARAMS [EXPECTATIONS], the last two in jq. The result goes to out/.
+# A busy host must not decide a test of something else, so the real max_lag is asked for with null.
 start_load() {
-    scenario load '{plugin: "load", params: ({url: "'"$1"'"} + '"$2"'),
+    scenario load '{plugin: "load",
+        params: ({url: "'"$1"'", max_lag: "1m"} + '"$2"' | del(.[] | nulls)),
         expect: (['"${3:-}"'] | map({arm: "baseline"} + .))}'
     rm -rf out
     start_faultlab run -o out load.json --plugin-dir "$STAGE/fixtures"

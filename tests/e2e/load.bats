@@ -13,8 +13,17 @@ series_is() {
     json_is series.json "${@:2}"
 }
 
-await_first_points() {
-    await test -s out/load/baseline/0-overdue.csv
+await_series() {
+    await test -s "out/load/baseline/0-$1.csv"
+}
+
+pause_generator_for_a_second() {
+    local generator
+    await_series overdue
+    generator=$(own_processes '^fl-plugin')
+    kill -STOP "$generator"
+    sleep 1
+    kill -CONT "$generator"
 }
 
 @test "every scheduled request is sent once, on connections that are reused" {
@@ -96,6 +105,13 @@ await_first_points() {
     server_saw '.requests' '100'
 }
 
+@test "a server that announces the end of a connection causes no error" {
+    start_server
+    run_load 0 "$SERVER/close/1" '{duration: "0.5s"}'
+    result_is "$COUNTS" '50, 0, 0'
+    server_saw '.requests, .connections' '50, 50'
+}
+
 @test "unanswered requests are given up, and their wait is latency" {
     start_server
     run_load 5 "$SERVER/ignore/10" '{request_timeout: "2s"}'
@@ -121,28 +137,18 @@ await_first_points() {
 }
 
 @test "a generator that is paused for a second fails the trial" {
-    local generator
     start_server
-    start_load "$SERVER/status/200" '{duration: "1m"}'
-    await_first_points
-    generator=$(own_processes '^fl-plugin')
-    kill -STOP "$generator"
-    sleep 1
-    kill -CONT "$generator"
+    start_load "$SERVER/status/200" '{duration: "1m", max_lag: null}'
+    pause_generator_for_a_second
     expect_exit 5
     says stdout "could not keep its schedule of 100 requests a second" "raise max_lag"
     result_is 'metrics | .schedule_lag > 0.5, has("latency_p99", "requests")' 'true, false, false'
 }
 
 @test "a pause within max_lag loses no request, and counts as their latency" {
-    local generator
     start_server
-    start_load "$SERVER/status/200" '{duration: "4s", max_lag: "1m"}'
-    await_first_points
-    generator=$(own_processes '^fl-plugin')
-    kill -STOP "$generator"
-    sleep 1
-    kill -CONT "$generator"
+    start_load "$SERVER/status/200" '{duration: "4s"}'
+    pause_generator_for_a_second
     expect_exit 0
     result_is "$COUNTS, .latency_max >= 0.9, .schedule_lag >= 0.9" '400, 0, 0, true, true'
 }
@@ -165,7 +171,8 @@ await_first_points() {
     local sent
     start_server
     start_load "$SERVER/status/200" '{duration: "5m", cut_short: true}'
-    await_first_points
+    await_series overdue
+    await_series second_thread
     touch cut
     expect_exit 0
     sent=$(jq '.scenarios[0].arms.baseline.trials[0].metrics.requests' out/result.json)

@@ -3,6 +3,7 @@
  *
  *   /status/N   answers with status N
  *   /fail/N     answers every Nth request with 500
+ *   /close/N    answers every Nth request with "Connection: close"
  *   /reset/N    resets the connection of every Nth request
  *   /ignore/N   never answers every Nth request
  *   /stall/N    answers nothing until N requests have come
@@ -103,6 +104,8 @@ static void serve(int fd)
         answer(fd, 200);
     else if (strcmp(how, "fail") == 0)
         answer(fd, 500);
+    else if (strcmp(how, "close") == 0)
+        dprintf(fd, "HTTP/1.1 204 -\r\nConnection: close\r\n\r\n");
     else if (strcmp(how, "reset") == 0)
         reset(fd);
 }
