@@ -12,7 +12,8 @@ start_server() {
     export SERVER=http://127.0.0.1:$port REFUSING=http://127.0.0.1:$refusing_port
 }
 
-# Stops the server. Usage: server_saw FILTER EXPECTED, on its requests and connections.
+# Stops the server. Usage: server_saw FILTER EXPECTED, on its requests, its connections, and the
+# seconds from the first request to the last. They stay in server.json.
 server_saw() {
     kill "$SERVER_PID"
     wait "$SERVER_PID"

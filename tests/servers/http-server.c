@@ -21,6 +21,7 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -33,6 +34,8 @@ static struct {
     int epoll_fd;
     long requests;
     long connections;
+    double first_request_time;
+    double last_request_time;
     bool is_stalled[DESCRIPTORS_MAX];
 } server;
 
@@ -81,6 +84,16 @@ static void reset(int fd)
     close(fd);
 }
 
+static void count_request(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    server.last_request_time = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    if (server.requests++ == 0)
+        server.first_request_time = server.last_request_time;
+}
+
 /* On loopback, a request this small arrives whole. */
 static void serve(int fd)
 {
@@ -93,8 +106,9 @@ static void serve(int fd)
         reset(fd);
         return;
     }
+    count_request();
     long number = strtol(digits, NULL, 10);
-    bool is_nth = ++server.requests % (number ? number : 1) == 0;
+    bool is_nth = server.requests % (number ? number : 1) == 0;
 
     if (strcmp(how, "status") == 0)
         answer(fd, number);
@@ -164,6 +178,7 @@ int main(void)
             else
                 serve(events[i].data.fd);
     }
-    printf("{\"requests\": %ld, \"connections\": %ld}\n", server.requests, server.connections);
+    printf("{\"requests\": %ld, \"connections\": %ld, \"seconds\": %f}\n", server.requests,
+           server.connections, server.last_request_time - server.first_request_time);
     return EXIT_SUCCESS;
 }
