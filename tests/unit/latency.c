@@ -19,7 +19,7 @@ TEST(quantiles_are_at_most_one_percent_above_the_exact_ones)
     for (int round = 0; round < 200; round++) {
         int count = g_rand_int_range(random, 1, SAMPLES_MAX);
         struct fl_histogram halves[2] = {0};
-        double sorted[SAMPLES_MAX];
+        double sorted[SAMPLES_MAX] = {0};
         for (int i = 0; i < count; i++) {
             double seconds = random_seconds(random);
             int place = i;
