@@ -12,7 +12,8 @@ start_server() {
     export SERVER=http://127.0.0.1:$port REFUSING=http://127.0.0.1:$refusing_port
 }
 
-# Stops the server. Usage: server_saw FILTER EXPECTED, on its requests and connections.
+# Stops the server. Usage: server_saw FILTER EXPECTED, on its requests, its connections, and the
+# seconds from the first request to the last. They stay in server.json.
 server_saw() {
     kill "$SERVER_PID"
     wait "$SERVER_PID"
@@ -21,8 +22,10 @@ server_saw() {
 }
 
 # Usage: start_load URL PARAMS [EXPECTATIONS], the last two in jq. The result goes to out/.
+# A busy host must not decide a test of something else, so the real max_lag is asked for with null.
 start_load() {
-    scenario load '{plugin: "load", params: ({url: "'"$1"'"} + '"$2"'),
+    scenario load '{plugin: "load",
+        params: ({url: "'"$1"'", max_lag: "1m"} + '"$2"' | del(.[] | nulls)),
         expect: (['"${3:-}"'] | map({arm: "baseline"} + .))}'
     rm -rf out
     start_faultlab run -o out load.json --plugin-dir "$STAGE/fixtures"
