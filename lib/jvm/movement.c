@@ -184,9 +184,9 @@ static char *describe(const struct sighting *sighting, const struct fl_thread *h
     g_autofree char *place = sighting->holder ? fl_frames_whereabouts(sighting->holder) : NULL;
     guint number = sighting->index + 1;
 
-    switch (sighting->change) {
-    case CHANGE_ADDRESS:
+    if (sighting->change == CHANGE_ADDRESS && sighting->lock)
         return describe_address(sighting, holder, is_later);
+    switch (sighting->change) {
     case CHANGE_FRAMES:
         return g_strdup_printf("It moved between dumps: dump %u has it in other frames%s%s.",
                                number, place ? ", " : "", place ? place : "");
