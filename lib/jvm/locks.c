@@ -16,11 +16,15 @@ struct jam {
     guint index;
     GPtrArray *queues;
     const struct fl_queue *root;
+    char *place; /* Where its holder is, or NULL. */
 };
 
-static void clear_jam(struct jam *jam)
+static void clear_jam(void *data)
 {
-    g_clear_pointer(&jam->queues, g_ptr_array_unref);
+    struct jam *jam = data;
+
+    g_ptr_array_unref(jam->queues);
+    g_free(jam->place);
 }
 
 static struct jam jam_in(const GPtrArray *dumps, guint index)
@@ -33,6 +37,7 @@ static struct jam jam_in(const GPtrArray *dumps, guint index)
             (root->behind == jam.root->behind && root->holder && !jam.root->holder))
             jam.root = root;
     }
+    jam.place = jam.root && jam.root->holder ? fl_frames_whereabouts(jam.root->holder) : NULL;
     return jam;
 }
 
@@ -47,20 +52,52 @@ static bool is_better(const struct fl_queue *root, const struct fl_queue *best)
     return root->behind > best->behind;
 }
 
-static struct jam worst_jam(const GPtrArray *dumps)
+static GArray *list_jams(const GPtrArray *dumps)
 {
-    struct jam worst = {0};
+    GArray *jams = g_array_new(false, false, sizeof(struct jam));
 
+    g_array_set_clear_func(jams, clear_jam);
     for (guint i = 0; i < dumps->len; i++) {
         struct jam jam = jam_in(dumps, i);
-        if (is_better(jam.root, worst.root)) {
-            clear_jam(&worst);
-            worst = jam;
-        } else {
-            clear_jam(&jam);
-        }
+        g_array_append_val(jams, jam);
     }
-    return worst;
+    return jams;
+}
+
+static bool has_same_holder(const struct fl_queue *root, const struct fl_queue *other)
+{
+    return root && root->holder && other->holder && fl_streq(root->holder->id, other->holder->id) &&
+           fl_streq(root->lock.class_name, other->lock.class_name);
+}
+
+/* One dump can catch a slow holder between two slow steps. The place that most show is the cause.
+ */
+static const struct jam *most_typical(const GArray *jams, const struct jam *worst)
+{
+    g_autofree int *votes = g_new0(int, jams->len);
+    const struct jam *all = &g_array_index(jams, struct jam, 0);
+    const struct jam *typical = worst;
+
+    for (guint i = 0; i < jams->len; i++)
+        for (guint j = 0; has_same_holder(all[i].root, worst->root) && j < jams->len; j++)
+            votes[i] +=
+                has_same_holder(all[j].root, worst->root) && fl_streq(all[i].place, all[j].place);
+    for (guint i = 0; i < jams->len; i++)
+        if (votes[i] > votes[typical->index] || (votes[i] && votes[i] == votes[typical->index] &&
+                                                 all[i].root->behind > typical->root->behind))
+            typical = &all[i];
+    return typical;
+}
+
+/* NULL if nobody waits in any dump. */
+static const struct jam *choose_jam(const GArray *jams)
+{
+    const struct jam *worst = NULL;
+
+    for (guint i = 0; i < jams->len; i++)
+        if (is_better(g_array_index(jams, struct jam, i).root, worst ? worst->root : NULL))
+            worst = &g_array_index(jams, struct jam, i);
+    return worst ? most_typical(jams, worst) : NULL;
 }
 
 /* Where it is, the first frames outside the JDK, each that locks, and who asked for the lock. */
@@ -163,10 +200,10 @@ static const char *why_no_holder(const struct fl_dump *dump, const struct fl_loc
     return "the lock was changing hands, or a virtual or ended thread has it";
 }
 
-static GString *first_sentence(const struct fl_dump *dump, const struct fl_queue *root)
+static GString *first_sentence(const struct fl_dump *dump, const struct jam *jam)
 {
+    const struct fl_queue *root = jam->root;
     g_autofree char *lock = fl_lock_phrase(&root->lock);
-    g_autofree char *place = root->holder ? fl_frames_whereabouts(root->holder) : NULL;
     const char *wait = root->behind == 1 ? "thread waits" : "threads wait";
     GString *text = g_string_new(NULL);
 
@@ -176,8 +213,8 @@ static GString *first_sentence(const struct fl_dump *dump, const struct fl_queue
         return text;
     }
     g_string_printf(text, "Thread \"%s\" holds %s", root->holder->name, lock);
-    if (place)
-        g_string_append_printf(text, " while %s", place);
+    if (jam->place)
+        g_string_append_printf(text, " while %s", jam->place);
     g_string_append_printf(text, "; %u %s behind it%s.", root->behind, wait,
                            root->is_in_cycle ? ", in a deadlock" : "");
     return text;
@@ -195,12 +232,13 @@ static cJSON *new_finding(const char *kind, const char *summary, cJSON *details)
 
 cJSON *fl_locks_finding(const GPtrArray *dumps)
 {
-    __attribute__((cleanup(clear_jam))) struct jam jam = worst_jam(dumps);
-    const struct fl_queue *root = jam.root;
+    g_autoptr(GArray) jams = list_jams(dumps);
+    const struct jam *jam = choose_jam(jams);
 
-    if (!root)
+    if (!jam)
         return NULL;
-    g_autoptr(GString) summary = first_sentence(dumps->pdata[jam.index], root);
+    const struct fl_queue *root = jam->root;
+    g_autoptr(GString) summary = first_sentence(dumps->pdata[jam->index], jam);
     cJSON *details = cJSON_CreateObject();
     fl_json_put(details, "lock", fl_lock_to_json(&root->lock));
     fl_json_put(details, "holder",
@@ -208,13 +246,13 @@ cJSON *fl_locks_finding(const GPtrArray *dumps)
     fl_json_put_number(details, "waiters", root->behind);
     fl_json_put_number(details, "direct_waiters", root->waiters->len);
     fl_json_put_text(details, "waiting_frame", waiting_frame(root));
-    fl_json_put(details, "chain", chain_to_json(&jam));
+    fl_json_put(details, "chain", chain_to_json(jam));
     fl_json_put_flag(details, "deadlocked", root->is_in_cycle);
     fl_json_put_number(details, "dumps", dumps->len);
-    fl_json_put_number(details, "dump", jam.index + 1);
+    fl_json_put_number(details, "dump", jam->index + 1);
 
     g_autofree char *movement =
-        root->holder ? fl_movement_judge(dumps, jam.index, root, details) : NULL;
+        root->holder ? fl_movement_judge(dumps, jam->index, root, details) : NULL;
     if (movement)
         g_string_append_printf(summary, " %s", movement);
     return new_finding("lock_holder", summary->str, details);

@@ -106,6 +106,15 @@ static bool may_hold(const struct fl_dump *dump, const struct fl_thread *thread,
     return !lock->is_monitor && !dump->lists_synchronizers;
 }
 
+/* Two locks of one class, such as two jars', show what it has moved on to. Others show nothing. */
+static struct sighting in_other_frames(struct sighting sighting)
+{
+    if (sighting.lock && !fl_streq(sighting.lock->class_name, sighting.other_lock->class_name))
+        sighting.lock = sighting.other_lock = NULL;
+    sighting.change = CHANGE_FRAMES;
+    return sighting;
+}
+
 static struct sighting sight(const struct fl_dump *dump, const struct fl_queue *queue,
                              const struct fl_dump *other_dump, bool is_later)
 {
@@ -121,11 +130,12 @@ static struct sighting sight(const struct fl_dump *dump, const struct fl_queue *
     bool has_lock = may_hold(other_dump, other, &queue->lock);
     if ((holder->is_garbled || other->is_garbled) && !(has_same_frames && has_lock))
         return (struct sighting){.change = CHANGE_UNSEEN};
-    if (!has_lock || !has_same_frames)
-        return (struct sighting){.change = has_lock ? CHANGE_FRAMES : without_lock,
-                                 .holder = other};
+    if (!has_lock)
+        return (struct sighting){.change = without_lock, .holder = other};
 
     struct sighting sighting = compare_addresses(holder, other);
+    if (!has_same_frames)
+        return in_other_frames(sighting);
     if (sighting.lock && used_no_cpu(holder, other))
         sighting.change = CHANGE_ONLY_GC;
     else if (sighting.lock && shows_collection(queue, other_dump))
@@ -162,8 +172,7 @@ static struct stretch walk(const GPtrArray *dumps, guint index, const struct fl_
     return stretch;
 }
 
-static char *describe_address(const struct sighting *sighting, const struct fl_thread *holder,
-                              bool is_later)
+static char *describe_locks(const struct sighting *sighting, bool is_later)
 {
     const struct fl_lock *first = is_later ? sighting->lock : sighting->other_lock;
     const struct fl_lock *second = is_later ? sighting->other_lock : sighting->lock;
@@ -171,25 +180,35 @@ static char *describe_address(const struct sighting *sighting, const struct fl_t
     g_autofree char *from = fl_lock_address(first);
     g_autofree char *to = fl_lock_address(second);
 
-    return g_strdup_printf("It moved between dumps: its frames are the same, but its %s went from "
-                           "%s to %s, so it is making progress%s.",
-                           name, from, to,
-                           holder->cpu_ms < 0 ? ", unless a garbage collection moved that object"
-                                              : "");
+    return g_strdup_printf("its %s went from %s to %s", name, from, to);
+}
+
+static char *describe_frames(const struct sighting *sighting, const struct fl_thread *holder,
+                             const char *locks)
+{
+    g_autofree char *before = fl_frames_whereabouts(holder);
+    g_autofree char *place = fl_frames_whereabouts(sighting->holder);
+    bool is_elsewhere = place && !fl_streq(place, before);
+
+    return g_strdup_printf("It moved between dumps: dump %u has it in other frames%s%s%s%s.",
+                           sighting->index + 1, is_elsewhere ? ", " : "", is_elsewhere ? place : "",
+                           locks ? ", and " : "", locks ? locks : "");
 }
 
 static char *describe(const struct sighting *sighting, const struct fl_thread *holder,
                       bool is_later, guint still_count)
 {
-    g_autofree char *place = sighting->holder ? fl_frames_whereabouts(sighting->holder) : NULL;
+    g_autofree char *locks = sighting->lock ? describe_locks(sighting, is_later) : NULL;
     guint number = sighting->index + 1;
 
-    if (sighting->change == CHANGE_ADDRESS && sighting->lock)
-        return describe_address(sighting, holder, is_later);
     switch (sighting->change) {
+    case CHANGE_ADDRESS:
+        return g_strdup_printf(
+            "It moved between dumps: its frames are the same, but %s, so it is "
+            "making progress%s.",
+            locks, holder->cpu_ms < 0 ? ", unless a garbage collection moved that object" : "");
     case CHANGE_FRAMES:
-        return g_strdup_printf("It moved between dumps: dump %u has it in other frames%s%s.",
-                               number, place ? ", " : "", place ? place : "");
+        return describe_frames(sighting, holder, locks);
     case CHANGE_WAITERS:
         return g_strdup("It moved between dumps: it looks the same, but a waiter got through.");
     case CHANGE_RELEASED:

@@ -45,7 +45,9 @@ static bool copy_jars(const struct fl_trial *trial, const char *folder, int coun
 bool application_install(application *app, const struct fl_trial *trial, int jar_count,
                          bool is_flat, GError **error)
 {
-    g_autofree char *conf = make_folder(trial->trial_dir, "conf", error);
+    /* Tomcat warns if its own lib folder is missing. */
+    g_autofree char *lib = make_folder(trial->trial_dir, "lib", error);
+    g_autofree char *conf = lib ? make_folder(trial->trial_dir, "conf", error) : NULL;
 
     if (!conf || !copy(trial, SERVER_XML, conf, "server.xml", error))
         return false;
