@@ -1,10 +1,12 @@
-# make          build build/faultlab, its plugins and its scenarios
-# make demo     install what is missing, build, and reproduce an incident
-# make test     install what is missing, build, and run every test
-# make jdks     install older and newer JDKs, where micromamba is present
-# make lint     check the formatting, and run the linters and the warnings-as-errors builds
-# make format   reformat the C code
-# make docs     regenerate docs/reference.md
+# make            build build/faultlab, its plugins and its scenarios
+# make demo       install what is missing, build, and reproduce an incident
+# make test       install what is missing, build, and run every test
+# make reproduce  run each shipped scenario N times; takes N=10 SCENARIOS="a b" ARGS="--jdk 8"
+# make bench      run the benchmarks
+# make jdks       install older and newer JDKs, where micromamba is present
+# make lint       check the formatting, and run the linters and the warnings-as-errors builds
+# make format     reformat the C code
+# make docs       regenerate docs/reference.md
 
 BUILD ?= build
 CFLAGS ?= -O2 -g

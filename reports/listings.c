@@ -21,6 +21,8 @@ void fl_listing_catalog(GString *out, const cJSON *listing)
     render_named(out, fl_json_get(listing, "scenarios"), "title");
     g_string_append(out, "\nPlugins, for a scenario's \"plugin\":\n");
     render_named(out, fl_json_get(listing, "plugins"), "summary");
+    g_string_append(out, "\nTools, for a neighbor's \"tool\":\n");
+    render_named(out, fl_json_get(listing, "tools"), "summary");
 }
 
 static void render_scenario(GString *out, const cJSON *scenario, const char *path)
@@ -98,6 +100,16 @@ static void render_plugin(GString *out, const cJSON *plugin, const cJSON *runner
     }
 }
 
+static void render_tool(GString *out, const cJSON *tool)
+{
+    fl_layout_paragraph(out, "Neighbor tool ", "%s: %s", fl_json_string(tool, "name"),
+                        fl_json_string(tool, "summary"));
+    g_string_append(out, "\nOptions, under a neighbor's \"options\":\n");
+    FL_JSON_EACH (option, fl_json_get(tool, "options"))
+        render_option(out, option);
+    render_metrics(out, "Metrics, each as NEIGHBOR.METRIC:", fl_json_get(tool, "metrics"));
+}
+
 void fl_listing_description(GString *out, const cJSON *listing)
 {
     const cJSON *scenario = fl_json_get(listing, "scenario");
@@ -109,6 +121,8 @@ void fl_listing_description(GString *out, const cJSON *listing)
         g_string_append_c(out, '\n');
     if (plugin)
         render_plugin(out, plugin, fl_json_get(listing, "runner_metrics"));
+    if (fl_json_get(listing, "tool"))
+        render_tool(out, fl_json_get(listing, "tool"));
 }
 
 void fl_listing_validation(GString *out, const cJSON *listing)

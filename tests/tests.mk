@@ -1,11 +1,12 @@
-.PHONY: test test-programs bench lint format docs
+.PHONY: test test-programs bench reproduce lint format docs
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FIXTURE_PLUGINS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/fixtures/*.c))
 HTTP_SERVER := $(BUILD)/tests/fixtures/http-server
 C_FILES := $(wildcard $(foreach folder,lib containers core core/include reports plugins tests,\
 	$(folder)/*.[ch] $(folder)/*/*.[ch]))
-SHELL_FILES := .ci/run $(wildcard packaging/* tests/guest/* tests/e2e/* tests/bench/*) tests/run
+SHELL_FILES := .ci/run $(wildcard packaging/* tests/guest/* tests/e2e/* tests/bench/*) tests/run \
+	tests/reproduce
 
 $(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o \
 		$(addprefix $(BUILD)/objects/,core.a kit.a lib.a)
@@ -43,11 +44,17 @@ bench:
 	$(SUBMAKE) all $(BUILD)/tests/fixtures/load.so $(HTTP_SERVER)
 	tests/e2e/run $(BUILD) tests/bench
 
+N ?= 3
+reproduce:
+	packaging/install-packages build
+	$(SUBMAKE) all
+	tests/reproduce $(BUILD)/faultlab $(N) "$(SCENARIOS)" $(ARGS)
+
 lint:
 	packaging/install-packages build test lint
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
-	checkstyle -c .ci/checkstyle.xml $(wildcard plugins/*/*.java plugins/*/*/*.java)
+	checkstyle -c .ci/checkstyle.xml $(wildcard plugins/*/*.java plugins/*/*/*.java tests/*/*.java)
 	$(SUBMAKE) test-programs BUILD=$(BUILD)/strict WERROR=1
 	$(SUBMAKE) $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 

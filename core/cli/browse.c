@@ -1,6 +1,7 @@
 /* faultlab list, describe, validate and schema: looking at scenarios and plugins. */
 #include "core/cli/locate.h"
 #include "core/scenario/metrics.h"
+#include "core/scenario/neighbors.h"
 #include "core/scenario/schema.h"
 #include "lib/result.h"
 #include "lib/secrets.h"
@@ -33,6 +34,7 @@ int fl_command_list(const struct fl_arguments *arguments)
     g_autoptr(cJSON) listing = cJSON_CreateObject();
     cJSON *scenarios = cJSON_AddArrayToObject(listing, "scenarios");
     cJSON *plugins = cJSON_AddArrayToObject(listing, "plugins");
+    cJSON *tools = cJSON_AddArrayToObject(listing, "tools");
 
     for (guint i = 0; i < paths->len; i++)
         list_scenario(arguments, scenarios, paths->pdata[i]);
@@ -44,6 +46,11 @@ int fl_command_list(const struct fl_arguments *arguments)
         fl_json_put_text(item, "summary", fl_json_string(plugin->description, "summary"));
         if (plugin->problem)
             fl_json_put_text(item, "problem", plugin->problem);
+    }
+    for (const struct fl_tool *const *tool = fl_tools; *tool; tool++) {
+        cJSON *item = fl_json_append_object(tools);
+        fl_json_put_text(item, "name", (*tool)->name);
+        fl_json_put_text(item, "summary", (*tool)->summary);
     }
     fl_cli_print_listing(arguments, listing, fl_listing_catalog);
     return EXIT_SUCCESS;
@@ -74,8 +81,10 @@ static int refuse_name(const char *name, fl_catalog *catalog)
     for (guint i = 0; i < plugins->len; i++)
         if (!g_ptr_array_find_with_equal_func(names, plugins->pdata[i], g_str_equal, NULL))
             g_ptr_array_add(names, g_strdup(plugins->pdata[i]));
+    for (const char *const *tool = fl_tool_names; *tool; tool++)
+        g_ptr_array_add(names, g_strdup(*tool));
     g_autofree char *suggestion = fl_suggest(name, names);
-    fl_cli_complain("%s is no scenario or plugin; %s", name, suggestion);
+    fl_cli_complain("%s is no scenario, plugin or neighbor tool; %s", name, suggestion);
     return FL_EXIT_USAGE;
 }
 
@@ -87,9 +96,10 @@ int fl_command_describe(const struct fl_arguments *arguments)
     g_autoptr(GPtrArray) paths = fl_locate_scenarios(arguments->operands, NULL);
     g_autoptr(cJSON) listing = cJSON_CreateObject();
     const fl_plugin_info *plugin = fl_catalog_get(catalog, name);
+    const struct fl_tool *tool = fl_tool_named(name);
     bool is_scenario = paths && paths->len == 1;
 
-    if (!is_scenario && !plugin)
+    if (!is_scenario && !plugin && !tool)
         return refuse_name(name, catalog);
     if (is_scenario && !describe_scenario(listing, paths->pdata[0], &error))
         return fl_cli_refuse(error);
@@ -101,6 +111,8 @@ int fl_command_describe(const struct fl_arguments *arguments)
         fl_json_put_copy(listing, "plugin", plugin->description);
         fl_json_put(listing, "runner_metrics", fl_metrics_of_runner());
     }
+    if (tool)
+        fl_json_put(listing, "tool", fl_neighbors_describe_tool(tool));
     fl_cli_print_listing(arguments, listing, fl_listing_description);
     return EXIT_SUCCESS;
 }

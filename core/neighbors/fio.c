@@ -149,6 +149,7 @@ static bool report(const struct fl_tool_job *job, cJSON *figures, GError **error
 
 const struct fl_tool fl_tool_fio = {
     .name = "fio",
+    .summary = "Reads or writes a file of its own on the scratch disk",
     .options = options,
     .metrics = metrics,
     .check = check,

@@ -151,6 +151,7 @@ static bool report(const struct fl_tool_job *job, cJSON *figures, GError **error
 
 const struct fl_tool fl_tool_stress_ng = {
     .name = "stress-ng",
+    .summary = "Keeps CPUs, their caches or memory busy",
     .options = options,
     .metrics = metrics,
     .check = check,

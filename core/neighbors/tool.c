@@ -10,13 +10,18 @@
 const struct fl_tool *const fl_tools[] = {&fl_tool_fio, &fl_tool_stress_ng, NULL};
 const char *const fl_tool_names[] = {"fio", "stress-ng", NULL};
 
-const struct fl_tool *fl_tool_of(const cJSON *neighbor)
+const struct fl_tool *fl_tool_named(const char *name)
 {
     const struct fl_tool *const *tool = fl_tools;
 
-    while (*tool && !fl_streq((*tool)->name, fl_json_string(neighbor, "tool")))
+    while (*tool && !fl_streq((*tool)->name, name))
         tool++;
     return *tool;
+}
+
+const struct fl_tool *fl_tool_of(const cJSON *neighbor)
+{
+    return fl_tool_named(fl_json_string(neighbor, "tool"));
 }
 
 void fl_tool_add_number(GStrvBuilder *argv, const char *name, double number)

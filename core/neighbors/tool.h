@@ -22,6 +22,7 @@ struct fl_tool_job {
 
 struct fl_tool {
     const char *name; /* Of the program, and of its Debian package. */
+    const char *summary;
     /* All that a scenario may pass. None names a file, a command or an address. */
     const struct fl_field *options;
     const struct fl_metric *metrics;
@@ -51,7 +52,8 @@ extern const struct fl_tool fl_tool_stress_ng;
 extern const struct fl_tool *const fl_tools[];
 extern const char *const fl_tool_names[];
 
-/* The tool that a neighbor's settings name, or NULL. */
+/* Both give NULL if there is no such tool. */
+const struct fl_tool *fl_tool_named(const char *name);
 const struct fl_tool *fl_tool_of(const cJSON *neighbor);
 
 GStrv fl_tool_command(const struct fl_tool *tool, const char *program,

@@ -82,6 +82,8 @@ static bool check_survival(const struct fl_neighbor *neighbor, GError **error)
 {
     if (fl_counters_now(neighbor->job.cgroup, "oom_kills") > 0)
         return fl_fail(error, "was OOM-killed; raise its container.memory_limit");
+    if (fl_counters_now(neighbor->job.cgroup, "pids_refused") > 0)
+        return fl_fail(error, "could not start a worker; raise its container.pids_limit");
     return !fl_program_exited_by_itself(neighbor->program) ||
            fl_fail(error, "exited early with status %d; check its options and limits",
                    neighbor->program->child->exit_code);

@@ -1,7 +1,7 @@
 #include "core/scenario/neighbors.h"
 
 #include "core/host/describe.h"
-#include "core/neighbors/tool.h"
+#include "core/scenario/values.h"
 #include "lib/text.h"
 #include "lib/units.h"
 
@@ -132,4 +132,29 @@ void fl_neighbors_describe_metrics(const fl_arm *arm, cJSON *metrics)
     FL_JSON_EACH (neighbor, fl_json_get(arm->settings, "neighbors"))
         for (const struct fl_metric *metric = fl_tool_of(neighbor)->metrics; metric->name; metric++)
             describe(neighbor, metric, metrics);
+}
+
+static void describe_option(const struct fl_field *option, cJSON *json)
+{
+    fl_json_put_text(json, "type", fl_value_type_name(option->type));
+    fl_json_put_text(json, "help", option->help);
+    if (option->fallback)
+        fl_json_put_text(json, "default", option->fallback);
+    if (option->choices)
+        fl_json_put(json, "choices", fl_json_from_strv(option->choices));
+}
+
+cJSON *fl_neighbors_describe_tool(const struct fl_tool *tool)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    fl_json_put_text(json, "name", tool->name);
+    fl_json_put_text(json, "summary", tool->summary);
+    cJSON *options = cJSON_AddObjectToObject(json, "options");
+    for (const struct fl_field *option = tool->options; option->name; option++)
+        describe_option(option, cJSON_AddObjectToObject(options, option->name));
+    cJSON *metrics = cJSON_AddObjectToObject(json, "metrics");
+    for (const struct fl_metric *metric = tool->metrics; metric->name; metric++)
+        fl_json_put(metrics, metric->name, fl_describe_metric(metric, "neighbor"));
+    return json;
 }

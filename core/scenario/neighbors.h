@@ -1,6 +1,7 @@
 /* What can be checked of an arm's neighbors only once its patches are merged. */
 #pragma once
 
+#include "core/neighbors/tool.h"
 #include "core/scenario/scenario.h"
 #include "core/scenario/shape.h"
 
@@ -13,3 +14,6 @@ bool fl_neighbors_resolve(fl_scenario *scenario, const struct fl_shape *shape, f
 
 /* Adds the metrics of the arm's neighbors, described by their full names. */
 void fl_neighbors_describe_metrics(const fl_arm *arm, cJSON *metrics);
+
+/* Its name, summary, options and metrics, in the form of a plugin's description. */
+cJSON *fl_neighbors_describe_tool(const struct fl_tool *tool);

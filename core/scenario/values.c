@@ -50,7 +50,7 @@ static bool read_number(const struct reading *reading, GError **error)
     if (!fl_parse_decimal(reading->text, &number))
         return fl_fail(error, "\"%s\" is not a number; write one such as 5", reading->text);
     if (reading->field->type == FL_FIELD_COUNT &&
-        (number != floor(number) || number < 0 || number > 1e15))
+        (number != floor(number) || number < fmin(reading->field->min, 0) || number > 1e15))
         return fl_fail(error, "%s is not a count; write a whole number such as 5", reading->text);
     return store_in_range(reading, number, NULL, error);
 }

@@ -220,6 +220,24 @@ static GString *first_sentence(const struct fl_dump *dump, const struct jam *jam
     return text;
 }
 
+/* A collection can hide the answer between two dumps, and leave it plain between two others. */
+static char *judge_movement(const GPtrArray *dumps, const GArray *jams, const struct jam *jam,
+                            cJSON *details)
+{
+    char *sentence = fl_movement_judge(dumps, jam->index, jam->root, details);
+
+    for (guint i = jams->len; sentence && !fl_json_get(details, "moved") && i-- > 0;) {
+        const struct fl_queue *root = g_array_index(jams, struct jam, i).root;
+        char *other =
+            has_same_holder(root, jam->root) ? fl_movement_judge(dumps, i, root, details) : NULL;
+        if (other) {
+            g_free(sentence);
+            sentence = other;
+        }
+    }
+    return sentence;
+}
+
 static cJSON *new_finding(const char *kind, const char *summary, cJSON *details)
 {
     cJSON *finding = cJSON_CreateObject();
@@ -251,8 +269,7 @@ cJSON *fl_locks_finding(const GPtrArray *dumps)
     fl_json_put_number(details, "dumps", dumps->len);
     fl_json_put_number(details, "dump", jam->index + 1);
 
-    g_autofree char *movement =
-        root->holder ? fl_movement_judge(dumps, jam->index, root, details) : NULL;
+    g_autofree char *movement = root->holder ? judge_movement(dumps, jams, jam, details) : NULL;
     if (movement)
         g_string_append_printf(summary, " %s", movement);
     return new_finding("lock_holder", summary->str, details);

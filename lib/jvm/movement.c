@@ -252,7 +252,7 @@ char *fl_movement_judge(const GPtrArray *dumps, guint index, const struct fl_que
         return NULL;
     if (decisive->change != CHANGE_UNCLEAR)
         fl_json_put_flag(details, "moved", !is_still(decisive->change));
-    cJSON *movement = cJSON_AddObjectToObject(details, "movement");
+    cJSON *movement = fl_json_put(details, "movement", cJSON_CreateObject());
     fl_json_put_text(movement, "evidence", change_names[decisive->change]);
     fl_json_put_number(movement, "dump", decisive->index + 1);
     fl_json_put_number(movement, "still_in_dumps", still_count);

@@ -6,15 +6,6 @@ has_no_processes() {
     [ -z "$(own_processes fl-)" ]
 }
 
-# Stopping the janitor first keeps it from undoing anything before it dies.
-kill_runner_and_janitor() {
-    janitor=$(own_processes fl-janitor)
-    kill -STOP "$janitor"
-    kill -KILL "$PID" "$janitor"
-    expect_exit 137
-    await has_no_processes
-}
-
 @test "Ctrl-C, SIGTERM and SIGHUP abort the run and keep its record" {
     for signal in INT TERM HUP; do
         launch_through env --default-signal setsid
@@ -39,6 +30,7 @@ kill_runner_and_janitor() {
 @test "if the janitor died too, clean undoes it" {
     start_endless_run
     kill_runner_and_janitor
+    await has_no_processes
     [[ $(leftovers) == */sys/fs/cgroup* ]]
     faultlab 0 clean
     says stdout "Cleaned up after 1 run."
@@ -50,6 +42,7 @@ kill_runner_and_janitor() {
 @test "and so does the next run" {
     start_endless_run
     kill_runner_and_janitor
+    await has_no_processes
     scenario next '{}'
     run_lab 0 next.json
     await has_no_leftovers

@@ -12,6 +12,7 @@ setup() {
     export UBSAN_OPTIONS=log_path=$FOLDER/sanitizers/log:exitcode=99:print_stacktrace=1
     LAUNCHER=()
     STARTED=()
+    printf '%s\n' /sys/block/loop* >earlier-devices
 }
 
 teardown() {
@@ -35,12 +36,26 @@ own_processes() {
         xargs -r ps -o pid=,comm= -p | awk -v name="$1" '$2 ~ name { print $1 }'
 }
 
+# Loop devices that are new, unless another run has its memory behind them.
+own_loop_devices() {
+    local device backing pid
+    for device in $(compgen -G '/sys/block/loop[0-9][0-9][0-9][0-9]' | grep -vxFf "$FOLDER/earlier-devices"); do
+        backing=$(cat "$device/loop/backing_file" 2>/dev/null)
+        [ -n "$backing" ] || echo "$device"
+        for pid in "${STARTED[@]}"; do
+            [[ $backing != *"faultlab-$pid-"* ]] || echo "$device"
+        done
+    done
+}
+
 leftovers() {
     local pid
     for pid in "${STARTED[@]}"; do
         find /sys/fs/cgroup -name "faultlab-$pid-*" -prune 2>/dev/null
         compgen -G "/var/tmp/faultlab-$pid-*"
+        grep -F "/faultlab-$pid-" /proc/self/mountinfo
     done
+    own_loop_devices
     find "$FOLDER" \( -name '*.journal' -o -name '.faultlab-*' \)
     own_processes '^(faultlab|fl-)'
 }
@@ -146,4 +161,12 @@ SCRIPT
     rm -rf out running
     start_faultlab run -o out endless.json "$@"
     await test -e running
+}
+
+# Stopping the janitor first keeps it from undoing anything before it dies.
+kill_runner_and_janitor() {
+    janitor=$(own_processes fl-janitor)
+    kill -STOP "$janitor"
+    kill -KILL "$PID" "$janitor"
+    expect_exit 137
 }

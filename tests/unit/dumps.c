@@ -123,6 +123,7 @@ TEST(movement_is_judged_by_addresses_and_frames)
         {ZIP_OPEN CONVOY("", "b2", "a0"), "true", "address"},
         {ZIP_OPEN ZIP_OPEN CONVOY("", "b2", "a0"), "true", "address"},
         {ZIP_OPEN CONVOY("", "c1", "c0"), NULL, "unclear"},
+        {ZIP_OPEN CONVOY("", "c1", "c0") CONVOY("", "c2", "c0"), "true", "address"},
         {CONVOY(" cpu=1.50ms", "b1", "a0") CONVOY(" cpu=1,50ms", "c1", "c0"), "false", "only_gc"},
         {CONVOY(" cpu=1.50ms", "b1", "a0") CONVOY(" cpu=1.51ms", "b2", "a0"), "true", "address"},
         {ZIP_OPEN BANNER THREAD("http-1", "1", "RUNNABLE") AT("app.Keys.parse")
@@ -149,6 +150,15 @@ TEST(movement_is_judged_by_addresses_and_frames)
 }
 
 /* clang-format off */
+TEST(the_place_that_most_dumps_show_is_described)
+{
+    g_autoptr(cJSON) finding = finding_in(ZIP_OPEN CONVOY("", "b2", "a0")
+        BANNER THREAD("http-1", "1", "RUNNABLE") AT("app.Keys.parse") MONITOR("locked", "a0")
+        BLOCKED("2", "a0") BLOCKED("3", "a0") BLOCKED("4", "a0") END);
+
+    assert_says(fl_json_string(finding, "summary"), "openJarFile; 2 threads wait");
+}
+
 TEST(idle_threads_are_no_contention)
 {
     assert_null(finding_in(BANNER
@@ -410,6 +420,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_summary_names_the_frame_that_locks),
         cmocka_unit_test(movement_is_judged_by_addresses_and_frames),
+        cmocka_unit_test(the_place_that_most_dumps_show_is_described),
         cmocka_unit_test(idle_threads_are_no_contention),
         cmocka_unit_test(object_wait_gives_the_monitor_up),
         cmocka_unit_test(a_chain_counts_against_the_holder_at_its_end),

@@ -1,0 +1,86 @@
+#include "core/neighbors/tool.h"
+
+#include "core/scenario/values.h"
+#include "tests/unit/testing.h"
+
+#define STATUS(count)                                                                              \
+    "{\n  \"jobs\" : [\n    {\n      \"mixed\" : {\"total_ios\" : " #count                         \
+    ", \"io_bytes\" : 4096, "                                                                      \
+    "\"lat_ns\" : {\"mean\" : 2500000}}\n    }\n  ]\n}\n"
+#define NOTE "note: a remark of fio's\n"
+#define BROKEN "{\n  \"jobs\" : [fio: terminating on signal 15\n}\n"
+
+/* Feeds the text in random pieces, and returns what is left for the log. */
+static char *sift(struct fl_tool_job *job, const char *text, GRand *random)
+{
+    GString *log = g_string_new(NULL);
+
+    while (*text) {
+        int size = g_rand_int_range(random, 1, (int)MIN(strlen(text), 100) + 1);
+        g_autoptr(GString) output = g_string_new_len(text, size);
+        fl_tool_fio.sift(job, output);
+        g_string_append(log, output->str);
+        text += size;
+    }
+    return g_string_free(log, false);
+}
+
+TEST(fios_last_report_before_the_stop_counts_however_its_output_is_cut)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    for (int round = 0; round < 500; round++) {
+        g_autoptr(GString) unread = g_string_new(NULL);
+        g_autoptr(cJSON) figures = cJSON_CreateObject();
+        struct fl_tool_job job = {.unread = unread};
+        g_autofree char *log = sift(&job, NOTE STATUS(1) STATUS(2) BROKEN NOTE, random);
+        job.is_stopped = true;
+        g_autofree char *last = sift(&job, STATUS(3), random);
+
+        assert_string_equal(log, NOTE BROKEN NOTE);
+        assert_string_equal(last, STATUS(3));
+        assert_true(fl_tool_fio.report(&job, figures, NULL));
+        assert_near(fl_json_number(figures, "operations", NAN), 2.0);
+        assert_near(fl_json_number(figures, "latency_mean", NAN), 0.0025);
+        assert_null(fl_json_get(figures, "latency_p99"));
+        cJSON_Delete(job.status);
+    }
+}
+
+TEST(sizes_mean_what_the_tools_users_expect)
+{
+    static const struct {
+        const char *text;
+        double bytes;
+    } cases[] = {{"4k", 4096},    {"4K", 4096},   {"4kb", 4096},   {"4KiB", 4096},   {"4Ki", 4096},
+                 {" 4 k ", 4096}, {"4096", 4096}, {"2m", 2 << 20}, {"1.5G", 3 << 29}};
+
+    EACH_INDEX (i, cases) {
+        g_autoptr(cJSON) value = cJSON_CreateString(cases[i].text);
+        assert_that(
+            fl_value_normalize(&(struct fl_field){.type = FL_FIELD_TOOL_SIZE}, value, "/", NULL),
+            "%s", cases[i].text);
+        assert_near(value->valuedouble, cases[i].bytes);
+    }
+}
+
+/* Free text could name a file, a command or an address. */
+TEST(no_option_takes_free_text)
+{
+    for (const struct fl_tool *const *tool = fl_tools; *tool; tool++)
+        for (const struct fl_field *option = (*tool)->options; option->name; option++)
+            assert_that(option->type == FL_FIELD_COUNT || option->type == FL_FIELD_CHOICE ||
+                            option->type == FL_FIELD_TOOL_SIZE || option->type == FL_FIELD_SWITCH,
+                        "%s", option->name);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fios_last_report_before_the_stop_counts_however_its_output_is_cut),
+        cmocka_unit_test(sizes_mean_what_the_tools_users_expect),
+        cmocka_unit_test(no_option_takes_free_text),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
