@@ -28,10 +28,10 @@ static const struct command {
      "shipped one that has the tag. Exit codes: 0 met, 1 not_met, 2 bad usage or input, "
      "3 inconclusive, 4 unsupported, 5 error, 6 aborted, 7 clean-up is incomplete."},
     {"list", "", 0, 0, FL_CLI_TAG | FL_CLI_PLUGIN_DIR, fl_command_list,
-     "List the shipped scenarios and the plugins.", ""},
+     "List the shipped scenarios, the plugins and the neighbor tools.", ""},
     {"describe", "NAME", 1, 1, FL_CLI_PLUGIN_DIR, fl_command_describe,
-     "Show a scenario, or a plugin's options and metrics.",
-     "NAME is a shipped scenario, a scenario file or a plugin."},
+     "Show a scenario, or the options and metrics of a plugin or tool.",
+     "NAME is a shipped scenario, a scenario file, a plugin or a neighbor tool."},
     {"validate", "FILE...", 1, ANY_NUMBER, FL_CLI_SET | FL_CLI_PLUGIN_DIR, fl_command_validate,
      "Check scenario files without running them.",
      "Exits 2 if one is bad, and 5 if a plugin that it names does not load."},

@@ -38,14 +38,17 @@ as_nobody() {
 
 @test "list and describe show what is shipped, from any folder" {
     faultlab 0 list --json
-    json_is stdout '[.scenarios[].name], [.plugins[].name]' \
-        '["cpu-limit-removed", "cpu-shares"], ["command", "cpu-shares"]'
+    json_is stdout '([.scenarios[].name] | sort), [.plugins[].name], [.tools[].name]' \
+        '["cpu-limit-removed", "cpu-neighbor", "cpu-shares", "zip-open", "zip-open-controls"],
+         ["command", "cpu-shares", "zip-open"], ["fio", "stress-ng"]'
     faultlab 0 list
     says stdout "cpu-shares A CPU request of exactly 1"
     faultlab 0 describe cpu-shares
     says stdout fixed-limit legacy_shares event_loops
     faultlab 0 describe command --json
     json_is stdout .plugin.options.argv.required true
+    faultlab 0 describe fio
+    says stdout iodepth "default randread" latency_p99
     faultlab 2 describe comand
     says stderr 'did you mean "command"?'
 }

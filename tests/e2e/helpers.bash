@@ -12,7 +12,7 @@ setup() {
     export UBSAN_OPTIONS=log_path=$FOLDER/sanitizers/log:exitcode=99:print_stacktrace=1
     LAUNCHER=()
     STARTED=()
-    printf '%s\n' /sys/block/loop* >earlier-devices
+    EARLIER_DEVICES=$(printf '%s\n' /sys/block/loop*)
 }
 
 teardown() {
@@ -39,7 +39,7 @@ own_processes() {
 # Loop devices that are new, unless another run has its memory behind them.
 own_loop_devices() {
     local device backing pid
-    for device in $(compgen -G '/sys/block/loop[0-9][0-9][0-9][0-9]' | grep -vxFf "$FOLDER/earlier-devices"); do
+    for device in $(compgen -G '/sys/block/loop[0-9][0-9][0-9][0-9]' | grep -vxF "$EARLIER_DEVICES"); do
         backing=$(cat "$device/loop/backing_file" 2>/dev/null)
         [ -n "$backing" ] || echo "$device"
         for pid in "${STARTED[@]}"; do
