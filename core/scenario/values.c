@@ -86,11 +86,12 @@ static bool read_tool_size(const struct reading *reading, GError **error)
 
 static bool read_switch(const struct reading *reading, GError **error)
 {
-    bool is_on = cJSON_IsTrue(reading->value) || fl_streq(reading->text, "1");
+    double number = cJSON_IsTrue(reading->value);
 
-    if (!is_on && !cJSON_IsFalse(reading->value) && !fl_streq(reading->text, "0"))
+    if (!cJSON_IsBool(reading->value) &&
+        (!fl_parse_decimal(reading->text, &number) || (number != 0 && number != 1)))
         return fl_fail(error, "write 1 or 0, or true or false without quotes");
-    return store_in_range(reading, is_on, NULL, error);
+    return store_in_range(reading, number, NULL, error);
 }
 
 static bool read_cpu(const struct reading *reading, GError **error)

@@ -116,7 +116,7 @@ static double sample_threads(const struct life *life)
     return threads;
 }
 
-static bool use_connections(const struct life *life, fl_connections *connections)
+static void use_connections(const struct life *life, fl_connections *connections)
 {
     do
         sample_threads(life);
@@ -126,7 +126,6 @@ static bool use_connections(const struct life *life, fl_connections *connections
     life->host->number("requests", (double)traffic.requests);
     life->host->number("errors", (double)traffic.errors);
     life->host->number("error_rate", (double)traffic.errors / (double)traffic.requests);
-    return true;
 }
 
 static bool measure(const struct life *life, const char *url, fl_connections *connections,
@@ -141,8 +140,9 @@ static bool measure(const struct life *life, const char *url, fl_connections *co
     fl_watch *watch = service->diagnosis ? fl_watch_start(host, life->trial, life->server,
                                                           status_url, service->diagnosis)
                                          : NULL;
-    bool is_measured = connections ? use_connections(life, connections)
-                                   : fl_load_run(host, url, service->load, error);
+    if (connections)
+        use_connections(life, connections);
+    bool is_measured = connections || fl_load_run(host, url, service->load, error);
     fl_usage_record(host, before, fl_usage_take(life->server, service->counts_zip_opens));
     host->close_window();
     return (!watch || fl_watch_finish(watch, is_measured ? error : NULL)) && is_measured;

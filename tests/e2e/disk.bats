@@ -22,7 +22,9 @@ SCRIPT
 }
 
 @test "a full disk is the workload's own failure" {
-    scenario full '{container: {disk: {size: "32Mi"}}}' 'head -c 40M /dev/zero >"$FAULTLAB_DISK/file"'
+    script_scenario full '{container: {disk: {size: "32Mi"}}}' <<'SCRIPT'
+head -c 40M /dev/zero >"$FAULTLAB_DISK/file"
+SCRIPT
     run_lab 5 full.json
     says stdout "No space left on device"
 }

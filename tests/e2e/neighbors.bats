@@ -24,13 +24,8 @@ status() {
         "${2:-0}" "$1" $(($1 * 4096))
 }
 
-# Usage: beside SETTINGS SCRIPT
-beside() {
-    scenario busy "$1" "$2"
-}
-
 @test "fio's and stress-ng's own reports become metrics" {
-    beside '{'"$CAPPED"', neighbors: {
+    scenario busy '{'"$CAPPED"', neighbors: {
         disk: {tool: "fio", options: {rw: "randrw", bs: "8k", iodepth: 4}},
         hog: {tool: "stress-ng", options: {cpu: 1, "cpu-method": "int32"}, container: {cpu_request: "250m"}}},
         expect: [{metric: "disk.bytes", arm: "baseline", at_least: "8Ki"},
@@ -40,8 +35,8 @@ beside() {
         '["disk.bandwidth", "disk.bytes", "disk.iops", "disk.latency_mean", "disk.latency_p99",
           "disk.operations", "hog.operations", "hog.operations_per_second"], true'
     result_is 'metrics["disk.bytes"] % 8192, entry.simulated' '0, ["disk", "neighbors"]'
-    result_is 'entry.arms.baseline.trials[0] | .window as $window | .neighbors[] |
-        .working <= $window.opened and .stopped >= $window.closed' 'true, true'
+    result_is 'entry.arms.baseline.trials[0] | .neighbors[].working <= .window.opened,
+        .neighbors[].stopped >= .window.closed' 'true, true, true, true'
     says stdout "neighbor disk (tool fio, rw randrw, bs 8k, iodepth 4)" "Their load is injected"
 }
 
@@ -51,16 +46,16 @@ for _ in 1 2 3 4 5 6; do status 0; sleep 0.05; done
 touch "$FOLDER/working"
 for ((count = 1; ; count++)); do status $count; sleep 0.02; done
 SCRIPT
-    beside "$FIO" 'test -e working'
+    scenario busy "$FIO" 'test -e working'
     run_lab 0 busy.json
 }
 
 @test "a memory neighbor has filled its memory when the window opens" {
-    beside '{neighbors: {ram: {tool: "stress-ng", options: {vm: 2, "vm-bytes": "200M"}}}}' '
-        own=$(grep -E "^[0-9]+:(memory)?:" /proc/self/cgroup | sort -r | head -n 1)
-        own=$(echo /sys/fs/cgroup/$(cut -d: -f2- <<<"$own" | tr -d :))
-        report held "$(awk "/^(total_rss|anon) / { print \$2 }" "$own"/../*neighbor*/memory.stat)"
-        sleep 0.5'
+    script_scenario busy '{neighbors: {ram: {tool: "stress-ng", options: {vm: 2, "vm-bytes": "200M"}}}}' <<'SCRIPT'
+own=$(grep -E '^[0-9]+:(memory)?:' /proc/self/cgroup | sort -r | head -n 1 | cut -d: -f2- | tr -d :)
+report held "$(awk '/^(total_rss|anon) / { print $2 }' /sys/fs/cgroup/"$own"/../*neighbor*/memory.stat)"
+sleep 0.5
+SCRIPT
     run_lab 0 busy.json
     result_is 'metrics | .held > 170 * 1048576, .memory_peak < 50 * 1048576' 'true, true'
 }
@@ -71,7 +66,7 @@ cat /proc/self/cgroup >"$FOLDER/neighbor-cgroups"
 env >"$FOLDER/neighbor-env"
 for ((count = 1; ; count++)); do status $count; sleep 0.02; done
 SCRIPT
-    beside "$FIO"' * {container: {env: {MINE: "1"}}, neighbors: {disk: {container: {pids_limit: 33}}}}' \
+    scenario busy "$FIO"' * {container: {env: {MINE: "1"}}, neighbors: {disk: {container: {pids_limit: 33}}}}' \
         'cat /proc/self/cgroup >own-cgroups'
     run_lab 0 busy.json
     grep -Eq '^[0-9]+:(memory)?:.*/faultlab-node-[0-9]+/faultlab-neighbor-[0-9]+$' neighbor-cgroups
@@ -86,7 +81,7 @@ test -e "$FOLDER/opened" || exit
 trap 'touch "$FOLDER/stopped"; exit' TERM
 for ((count = 1; ; count++)); do status $count; sleep 0.02; done
 SCRIPT
-    beside "$FIO"' * {neighbors: {disk: {start: "1s", duration: "200ms"}}}' \
+    scenario busy "$FIO"' * {neighbors: {disk: {start: "1s", duration: "200ms"}}}' \
         'touch opened; until test -e stopped; do sleep 0.02; done'
     run_lab 0 busy.json
     result_is 'entry.arms.baseline.trials[0] | .window.opened < .neighbors.disk.started,
@@ -98,17 +93,17 @@ SCRIPT
 until test -e "$FOLDER/opened"; do status $((++count)); sleep 0.02; done
 echo "that will do"
 SCRIPT
-    beside "$FIO" 'touch opened; sleep 600'
+    scenario busy "$FIO" 'touch opened; sleep 600'
     run_lab 5 busy.json
     says stdout 'the neighbor "disk" exited early with status 0' "The neighbor's last lines" "that will do"
     result_is 'metrics | has("disk.iops")' false
 }
 
 @test "the real fio and stress-ng are an error when they cannot start their workers" {
-    beside "$FIO"' * {neighbors: {disk: {options: {numjobs: 16}, container: {pids_limit: 4}}}}' 'sleep 600'
+    scenario busy "$FIO"' * {neighbors: {disk: {options: {numjobs: 16}, container: {pids_limit: 4}}}}' 'sleep 600'
     run_lab 5 busy.json
     says stdout 'the neighbor "disk" could not start a worker'
-    beside '{neighbors: {hog: {tool: "stress-ng", options: {vm: 1, "vm-bytes": "60M"},
+    scenario busy '{neighbors: {hog: {tool: "stress-ng", options: {vm: 1, "vm-bytes": "60M"},
         container: {memory_limit: "61Mi"}}}}' 'sleep 600'
     run_lab 5 busy.json
     says stdout 'the neighbor "hog" was OOM-killed'
@@ -116,10 +111,10 @@ SCRIPT
 
 @test "a neighbor that stops working, or reports a failed job, is an error" {
     mock fio <<<'while :; do status 7; sleep 0.02; done'
-    beside "$FIO" 'sleep 600'
+    scenario busy "$FIO" 'sleep 600'
     run_lab 5 busy.json
     says stdout 'the neighbor "disk" did no work for'
-    mock fio <<<'while :; do status $((++count)) 28; sleep 0.02; done'
+    mock fio <<<'while :; do status 7 28; sleep 0.02; done'
     run_lab 5 busy.json
     says stdout 'the neighbor "disk" failed: No space left on device'
 }
@@ -130,28 +125,28 @@ trap 'printf "metrics:\n    - stressor: cpu\n      bogo-ops: 0\n" >report.yaml; 
 while :; do :; done &
 wait
 SCRIPT
-    beside "$STRESS_NG" true
+    scenario busy "$STRESS_NG" true
     run_lab 5 busy.json
     says stdout "its cpu stressor was skipped or completed no operation"
 }
 
 @test "a neighbor whose turn never comes is an error, unless the workload broke first" {
-    beside "$STRESS_NG"' * {neighbors: {hog: {start: "1m"}}}' true
+    scenario busy "$STRESS_NG"' * {neighbors: {hog: {start: "1m"}}}' true
     run_lab 5 busy.json
     says stdout 'the neighbor "hog" was skipped, as the window closed'
-    beside "$STRESS_NG"' * {neighbors: {hog: {start: "1m"}}}' 'exit 3'
+    scenario busy "$STRESS_NG"' * {neighbors: {hog: {start: "1m"}}}' 'exit 3'
     run_lab 5 busy.json
     says stdout "the workload exited with status 3"
 }
 
 @test "a timeout that is judged still gets the neighbor's report" {
-    beside "$FIO"' + {timeout: "3s", expect: [{metric: "timed_out", arm: "baseline", equals: 1},
+    scenario busy "$FIO"' + {timeout: "3s", expect: [{metric: "timed_out", arm: "baseline", equals: 1},
         {metric: "disk.operations", arm: "baseline", at_least: 1}]}' 'sleep 600'
     run_lab 0 busy.json
 }
 
 @test "a workload cannot report a neighbor's metric" {
-    beside "$FIO" 'report disk.iops 5000'
+    scenario busy "$FIO" 'report disk.iops 5000'
     run_lab 5 busy.json
     says stdout 'faultlab measures "disk.iops" itself'
 }
@@ -159,18 +154,18 @@ SCRIPT
 @test "only listed options and words pass" {
     for option in filename directory name opendir exec_prerun exec_postrun write_iolog write_lat_log \
         read_iolog cgroup output server runt 'bs=4k --filename'; do
-        beside "$FIO"" * {neighbors: {disk: {options: {\"$option\": \"x\"}}}}" true
+        scenario busy "$FIO"" * {neighbors: {disk: {options: {\"$option\": \"x\"}}}}" true
         faultlab 2 validate busy.json
         says stderr "busy.json:" "unknown key \"$option\""
     done
     for option in hdd sock exec swap thrash cpu-online ignite-cpu temp-path yaml log-file job all; do
-        beside "$STRESS_NG"" * {neighbors: {hog: {options: {\"$option\": 1}}}}" true
+        scenario busy "$STRESS_NG"" * {neighbors: {hog: {options: {\"$option\": 1}}}}" true
         faultlab 2 validate busy.json
         says stderr "unknown key \"$option\""
     done
     for options in '{ioengine: "exec"}' '{ioengine: "net"}' '{ioengine: "external:x.so"}' \
-        '{rw: "read --filename=x"}' '{bs: "4k --filename=x"}' '{size: "$pagesize*2"}'; do
-        beside "$FIO"" * {neighbors: {disk: {options: $options}}}" true
+        '{rw: "read --filename=x"}' '{bs: "4k --filename=x"}' '{size: "(4k*2)"}'; do
+        scenario busy "$FIO"" * {neighbors: {disk: {options: $options}}}" true
         faultlab 2 validate busy.json
         says stderr neighbors.disk.options
     done
@@ -178,7 +173,7 @@ SCRIPT
 
 @test "a neighbor that could not do as it says is refused with the cure" {
     while IFS='|' read -r settings cure; do
-        beside "$settings" true
+        scenario busy "$settings" true
         faultlab 2 validate busy.json
         says stderr "$cure"
     done <<'CASES'
@@ -193,10 +188,10 @@ CASES
 }
 
 @test "without the tool, or the memory, the scenario is unsupported" {
-    beside '{neighbors: {ram: {tool: "stress-ng", options: {vm: 1, "vm-bytes": "1T"}}}}' true
+    scenario busy '{neighbors: {ram: {tool: "stress-ng", options: {vm: 1, "vm-bytes": "1T"}}}}' true
     run_lab 4 busy.json
     says stdout "this host can spare"
-    beside "$FIO" true
+    scenario busy "$FIO" true
     launch_through env PATH=/nonexistent
     run_lab 4 busy.json
     says stdout "apt-get install fio"

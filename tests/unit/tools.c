@@ -64,6 +64,18 @@ TEST(sizes_mean_what_the_tools_users_expect)
     }
 }
 
+TEST(a_switch_is_a_bool_or_a_number)
+{
+    g_autoptr(cJSON) values = cJSON_Parse("[false, true, 0, 1, \"0\", \"1.0\"]");
+    int index = 0;
+
+    FL_JSON_EACH (value, values) {
+        assert_true(
+            fl_value_normalize(&(struct fl_field){.type = FL_FIELD_SWITCH}, value, "/", NULL));
+        assert_int_equal(value->valuedouble, index++ % 2);
+    }
+}
+
 /* Free text could name a file, a command or an address. */
 TEST(no_option_takes_free_text)
 {
@@ -79,6 +91,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fios_last_report_before_the_stop_counts_however_its_output_is_cut),
         cmocka_unit_test(sizes_mean_what_the_tools_users_expect),
+        cmocka_unit_test(a_switch_is_a_bool_or_a_number),
         cmocka_unit_test(no_option_takes_free_text),
     };
 
