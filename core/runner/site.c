@@ -8,12 +8,12 @@ fl_cgroup *fl_site_add_container(const struct fl_site *site, fl_lab *lab, const 
 {
     g_autofree char *name = fl_lab_next_name(lab, kind);
     unsigned left_out =
-        (limits->cpus ? 0 : FL_BIT(FL_CPUSET)) | (site->shares_io_cgroup ? FL_BIT(FL_IO) : 0);
+        (limits->cpus ? 0 : FL_BIT(FL_CPUSET)) | (site->shared_io_folder ? FL_BIT(FL_IO) : 0);
     fl_cgroup *container = fl_cgroup_create(site->node ? site->node : lab->cgroup, name,
                                             lab->controllers & ~left_out, NULL, error);
 
-    if (container && site->shares_io_cgroup)
-        container->folders[FL_IO] = g_strdup(site->node->folders[FL_IO]);
+    if (container && site->shared_io_folder)
+        container->folders[FL_IO] = g_strdup(site->shared_io_folder);
     return container;
 }
 
@@ -37,7 +37,8 @@ static bool make_disk(struct fl_site *site, fl_lab *lab, const struct fl_planned
     site->disk = g_steal_pointer(&folder);
     site->disk_dir = fl_lab_make_folder(site->disk, "data", arm->user, error);
     /* A v1 cap does not reach child cgroups, so one queue means one cgroup. */
-    site->shares_io_cgroup = site->node->version == 1 && caps->len > 0;
+    if (site->node->version == 1 && caps->len > 0)
+        site->shared_io_folder = site->node->folders[FL_IO];
     return site->disk_dir && fl_limits_apply(caps, site->node, read_back, error);
 }
 

@@ -9,7 +9,7 @@ struct fl_site {
     char *scratch;
     /* In a scenario with neighbors or a disk, the parent of every container. Otherwise NULL. */
     fl_cgroup *node;
-    bool shares_io_cgroup;
+    const char *shared_io_folder; /* The node's, if its containers have none of their own. */
     fl_cgroup *container;
     char *disk;     /* Where the scratch disk is mounted, or NULL. */
     char *disk_dir; /* The workload's folder on it. */

@@ -147,7 +147,7 @@ static bool measure(const struct fl_trial_state *trial, GError **error)
     if (!fl_counters_read(trial->site.container, trial->metrics, error))
         return false;
     /* A shared cgroup counts the neighbors' reads too. */
-    if (trial->site.shares_io_cgroup && trial->neighbors->len)
+    if (trial->site.shared_io_folder && trial->neighbors->len)
         cJSON_DeleteItemFromObjectCaseSensitive(trial->metrics, "io_read_bytes");
     return true;
 }
