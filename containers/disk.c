@@ -27,11 +27,10 @@ static int format(const void *node)
     return fl_process_answer(g_strerror(errno), EXIT_FAILURE);
 }
 
-bool fl_disk_mount(fl_loop_device *device, int64_t size_bytes, const char *folder, GError **error)
+bool fl_disk_mount(const fl_loop_device *device, const char *folder, GError **error)
 {
-    if (!fl_loop_device_resize(device, size_bytes, error))
-        return false;
     g_autofree char *output = fl_process_ask(format, device->node, MKFS_TIMEOUT_SECONDS, error);
+
     if (!output)
         return fl_fail_prefix(error, "cannot format the scratch disk with " MKFS ": ");
     if (mount(device->node, folder, "ext4", MS_NOSUID | MS_NODEV, "noinit_itable") == 0)

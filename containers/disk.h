@@ -18,8 +18,8 @@ static inline bool fl_disk_is_capped(const struct fl_disk *disk)
 /* Fails as unsupported, with the cure, if this host cannot make one. It changes nothing. */
 bool fl_disk_check(GError **error);
 
-/* `folder` is an empty one. */
-bool fl_disk_mount(fl_loop_device *device, int64_t size_bytes, const char *folder, GError **error);
+/* Formats the whole device. `folder` is an empty one. */
+bool fl_disk_mount(const fl_loop_device *device, const char *folder, GError **error);
 
 /* The file system goes once its last user has. */
 bool fl_disk_unmount(const char *folder, GError **error);

@@ -23,6 +23,7 @@ enum {
     NUMBER_MIN = 1000,
     NUMBER_MAX = 4000,
     PAUSE_USEC = 5000,
+    STEP_BYTES = 16 << 20,
 };
 
 bool fl_loop_device_check(GError **error)
@@ -112,7 +113,18 @@ fl_loop_device *fl_loop_device_add(const char *run_name, const char *folder, fl_
     return NULL;
 }
 
-bool fl_loop_device_resize(fl_loop_device *device, int64_t size_bytes, GError **error)
+/* Allocating it all now charges the memory to us, and not to whoever writes first. */
+static bool allocate(int fd, int64_t size_bytes, int cancel_fd)
+{
+    for (int64_t done = 0; done < size_bytes; done += STEP_BYTES)
+        if (fl_wait_readable(cancel_fd, 0) ||
+            fallocate(fd, 0, done, MIN(STEP_BYTES, size_bytes - done)) < 0)
+            return false;
+    return true;
+}
+
+bool fl_loop_device_resize(fl_loop_device *device, int64_t size_bytes, int cancel_fd,
+                           GError **error)
 {
     fl_auto_close int claim = open(device->node, O_RDONLY | O_EXCL | O_CLOEXEC);
 
@@ -121,10 +133,9 @@ bool fl_loop_device_resize(fl_loop_device *device, int64_t size_bytes, GError **
                               "close its files there before it returns");
     if (size_bytes == device->size_bytes)
         return true;
-    /* Allocating it all now charges the memory to us, and not to whoever writes first. */
-    device->size_bytes = 0;
+    device->size_bytes = -1;
     if (ftruncate(device->backing_fd, 0) < 0 ||
-        fallocate(device->backing_fd, 0, 0, size_bytes) < 0 ||
+        !allocate(device->backing_fd, size_bytes, cancel_fd) ||
         ioctl(device->fd, LOOP_SET_CAPACITY, 0) < 0)
         return fl_fail_errno(error, "cannot get the memory for the scratch disk");
     device->size_bytes = size_bytes;

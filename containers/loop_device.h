@@ -21,8 +21,10 @@ bool fl_loop_device_check(GError **error);
 fl_loop_device *fl_loop_device_add(const char *run_name, const char *folder, fl_journal *journal,
                                    GError **error);
 
-/* Fails if a file system is still mounted from it. What it holds afterwards is undefined. */
-bool fl_loop_device_resize(fl_loop_device *device, int64_t size_bytes, GError **error);
+/* Fails if a file system is still mounted from it, or once `cancel_fd` is readable. What it holds
+ * afterwards is undefined. */
+bool fl_loop_device_resize(fl_loop_device *device, int64_t size_bytes, int cancel_fd,
+                           GError **error);
 
 /* Lets go of it; undoing the journal then removes it. Accepts NULL. */
 void fl_loop_device_close(fl_loop_device *device);

@@ -21,7 +21,7 @@ static const struct fl_field options[] = {
     {"bs", FL_FIELD_TOOL_SIZE, .fallback = "4k", .min = SECTOR_BYTES, .max = 16 << 20,
      .help = "The size of one operation."},
     {"size", FL_FIELD_TOOL_SIZE, .min = 64 << 10, .max = 1LL << 36,
-     .help = "The size of its file; by default 32Mi, or a quarter of a smaller disk."},
+     .help = "The size of its file; by default 32Mi, or less on a small disk."},
     {"iodepth", FL_FIELD_COUNT, .min = 1, .max = 1024,
      .help = "Operations in flight for each job; 1 by default."},
     {"numjobs", FL_FIELD_COUNT, .min = 1, .max = 64, .help = "Jobs, which share the file."},
@@ -60,6 +60,8 @@ static bool check(const cJSON *given, GError **error)
                        "%s has one operation in flight, whatever iodepth says; use numjobs, "
                        "or the ioengine libaio",
                        engine);
+    if (fl_json_get(given, "rate") && fl_json_get(given, "rate_iops"))
+        return fl_fail(error, "fio takes rate or rate_iops, not both; remove one");
     if (fmod(block_bytes, SECTOR_BYTES) != 0)
         return fl_fail(error,
                        "bs is not a whole number of sectors; use a multiple of %d, such as "
@@ -69,11 +71,28 @@ static bool check(const cJSON *given, GError **error)
            fl_fail(error, "bs is larger than the file; raise size");
 }
 
-static int64_t file_bytes(const cJSON *given, int64_t disk_bytes)
+static int64_t file_bytes(const cJSON *given, int64_t share_bytes)
 {
-    double fitting = fmin(FILE_DEFAULT_BYTES, (double)disk_bytes / 4);
+    double fitting = fmin(FILE_DEFAULT_BYTES, (double)share_bytes / 4);
 
     return (int64_t)fl_json_number(given, "size", fmax(fitting, fl_json_number(given, "bs", 0)));
+}
+
+static double in_flight(const cJSON *given)
+{
+    return fl_json_number(given, "iodepth", 1) * fl_json_number(given, "numjobs", 1);
+}
+
+static int64_t memory_bytes(const cJSON *given)
+{
+    return (int64_t)(in_flight(given) * fl_json_number(given, "bs", 0));
+}
+
+static double queue_seconds(const cJSON *given, const struct fl_disk *disk)
+{
+    return fmax(
+        disk->iops ? in_flight(given) / (double)disk->iops : 0,
+        disk->bytes_per_second ? (double)memory_bytes(given) / (double)disk->bytes_per_second : 0);
 }
 
 /* The clock source spares it a calibration that delays its start. */
@@ -92,6 +111,12 @@ static const cJSON *totals_in(const cJSON *status)
     return fl_json_get(fl_json_first(fl_json_get(status, "jobs")), "mixed");
 }
 
+/* Its total_ios and iops count operations in flight too. Only a completed one has a latency. */
+static double completed_in(const cJSON *status)
+{
+    return fl_json_number(fl_json_get(totals_in(status), "lat_ns"), "N", 0);
+}
+
 /* A report runs from a line "{" to a line "}". One that a note has broken into goes to the log. */
 static void sift(struct fl_tool_job *job, GString *output)
 {
@@ -107,11 +132,11 @@ static void sift(struct fl_tool_job *job, GString *output)
             return;
         size_t length = (size_t)(end - unread->str) + strlen(ending);
         g_autoptr(cJSON) status = is_report ? cJSON_ParseWithLength(unread->str, length) : NULL;
-        if (totals_in(status) && !job->is_stopped) {
+        if (!totals_in(status)) {
+            g_string_append_len(output, unread->str, (gssize)length);
+        } else if (!job->is_stopped) {
             cJSON_Delete(job->status);
             job->status = g_steal_pointer(&status);
-        } else {
-            g_string_append_len(output, unread->str, (gssize)length);
         }
         g_string_erase(unread, 0, (gssize)length);
     }
@@ -122,29 +147,32 @@ static bool progress(struct fl_tool_job *job, double *ret_work, GError **error)
 {
     int cause = (int)fl_json_number(fl_json_first(fl_json_get(job->status, "jobs")), "error", 0);
 
-    *ret_work = fl_json_number(totals_in(job->status), "total_ios", 0);
+    *ret_work = completed_in(job->status);
     return cause == 0 || fl_fail(error, "failed: %s; check its options", g_strerror(cause));
 }
 
-static bool report(const struct fl_tool_job *job, cJSON *figures, GError **error)
+static bool report(const struct fl_tool_job *job, cJSON *figures, G_GNUC_UNUSED GError **error)
 {
-    const cJSON *totals = totals_in(job->status);
-    const cJSON *latency = fl_json_get(totals, "lat_ns");
+    const cJSON *latency = fl_json_get(totals_in(job->status), "lat_ns");
+    double operations = completed_in(job->status) - completed_in(job->first_status);
+    double bytes = operations * fl_json_number(job->options, "bs", NAN);
+    double seconds = (fl_json_number(job->status, "timestamp_ms", NAN) -
+                      fl_json_number(job->first_status, "timestamp_ms", NAN)) /
+                     1000;
     const double values[] = {
-        fl_json_number(totals, "iops", NAN),
-        fl_json_number(totals, "total_ios", NAN),
-        fl_json_number(totals, "io_bytes", NAN),
-        fl_json_number(totals, "bw_bytes", NAN),
+        operations / seconds,
+        operations,
+        bytes,
+        bytes / seconds,
         fl_json_number(latency, "mean", NAN) / 1e9,
         fl_json_number(fl_json_get(latency, "percentile"), "99.000000", NAN) / 1e9,
     };
 
     _Static_assert(G_N_ELEMENTS(values) + 1 == G_N_ELEMENTS(metrics), "one value a metric");
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        if (!isnan(values[i]))
+        if (isfinite(values[i]))
             fl_json_put_number(figures, metrics[i].name, values[i]);
-    return fl_json_number(totals, "io_bytes", 0) > 0 ||
-           fl_fail(error, "did no work: it completed no operation; lengthen the window");
+    return true;
 }
 
 const struct fl_tool fl_tool_fio = {
@@ -154,6 +182,8 @@ const struct fl_tool fl_tool_fio = {
     .metrics = metrics,
     .check = check,
     .file_bytes = file_bytes,
+    .queue_seconds = queue_seconds,
+    .memory_bytes = memory_bytes,
     .add_arguments = add_arguments,
     .sift = sift,
     .progress = progress,

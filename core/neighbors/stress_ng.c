@@ -22,7 +22,7 @@ static const char *const stressors[] = {"cpu", "matrix", "memcpy", "cache", "vm"
 /* clang-format off */
 static const struct fl_field options[] = {
     {"cpu", FL_FIELD_COUNT, .min = 1, .max = WORKERS_MAX, .help = "Workers that compute."},
-    {"cpu-load", FL_FIELD_COUNT, .min = 1, .max = 100,
+    {"cpu-load", FL_FIELD_COUNT, .min = 10, .max = 100,
      .help = "The percentage of its time that each of them is busy."},
     {"cpu-method", FL_FIELD_CHOICE,
      .choices = FL_CHOICES("all", "ackermann", "bitops", "crc16", "double", "fft", "fibonacci",
@@ -81,6 +81,9 @@ static void add_arguments(const struct fl_tool_job *job, GStrvBuilder *argv)
     g_strv_builder_add_many(argv, "--oomable", "--no-oom-adjust", "--metrics",
                             "--yaml=" REPORT_FILE, NULL);
     fl_tool_add_number(argv, "timeout", job->limit_seconds);
+    /* By default, it may rest for seconds at a time. */
+    if (fl_json_get(job->options, "cpu-load"))
+        g_strv_builder_add(argv, "--cpu-load-slice=10");
     if (memory_bytes(job->options))
         g_strv_builder_add_many(argv, "--vm-keep", "--vm-populate", "--no-madvise", NULL);
 }
@@ -135,7 +138,8 @@ static bool report(const struct fl_tool_job *job, cJSON *figures, GError **error
         if (!fl_json_get(job->options, *stressor))
             continue;
         double done = figure_of(yaml->str, *stressor, " bogo-ops:");
-        if (!(done > 0))
+        /* One operation of vm is a pass over all its memory, and holding that is work too. */
+        if (isnan(done) || (done == 0 && !fl_streq(*stressor, "vm")))
             return fl_fail(error,
                            "did no work: its %s stressor was skipped or completed no operation; "
                            "see its log, or lengthen the window",

@@ -51,15 +51,17 @@ GStrv fl_tool_command(const struct fl_tool *tool, const char *program,
     return g_strv_builder_end(argv);
 }
 
-bool fl_tool_make_file(const struct fl_tool_job *job, const fl_user *owner, GError **error)
+bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *owner, int cancel_fd,
+                       GError **error)
 {
-    g_autofree char *path = g_build_filename(job->folder, FL_TOOL_FILE, NULL);
+    g_autofree char *path = g_build_filename(folder, FL_TOOL_FILE, NULL);
     g_autofree char *zeros = g_malloc0(FL_MIB);
     fl_auto_close int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     bool is_written = fd >= 0;
 
-    for (int64_t left = job->file_bytes; is_written && left > 0; left -= (int64_t)FL_MIB)
-        is_written = fl_write_all(fd, zeros, MIN((size_t)left, FL_MIB));
+    for (int64_t left = size_bytes; is_written && left > 0; left -= (int64_t)FL_MIB)
+        is_written =
+            !fl_wait_readable(cancel_fd, 0) && fl_write_all(fd, zeros, MIN((size_t)left, FL_MIB));
     if (!is_written || fsync(fd) < 0)
         return fl_fail_errno(error, "raise container.disk.size; cannot write its file");
     posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);

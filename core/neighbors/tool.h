@@ -2,6 +2,7 @@
 #pragma once
 
 #include "containers/cgroup.h"
+#include "containers/disk.h"
 #include "core/scenario/fields.h"
 #include "lib/user.h"
 
@@ -11,13 +12,13 @@
 struct fl_tool_job {
     const cJSON *options; /* Canonical, with the defaults filled in. */
     char *folder;         /* Its working directory: on the scratch disk, if it uses that. */
-    int64_t file_bytes;
     double limit_seconds; /* When it is to end by itself, should nothing stop it. */
     fl_cgroup *cgroup;
-    GString *unread; /* Output that `sift` has yet to make sense of. */
-    cJSON *status;   /* The latest report in that output. */
-    bool is_stopped; /* Later reports are not its work within the window. */
-    int processes;   /* How many it had once all were at work. */
+    GString *unread;     /* Output that `sift` has yet to make sense of. */
+    cJSON *status;       /* The latest report in that output, up to its stop. */
+    cJSON *first_status; /* The one from which its work counts. */
+    bool is_stopped;
+    int processes; /* How many it had once all were at work. */
 };
 
 struct fl_tool {
@@ -28,9 +29,11 @@ struct fl_tool {
     const struct fl_metric *metrics;
     /* Refuses options that are each valid, but not together. */
     bool (*check)(const cJSON *options, GError **error);
-    /* If it uses the scratch disk: the size of its file there. Otherwise NULL. */
-    int64_t (*file_bytes)(const cJSON *options, int64_t disk_bytes);
-    /* Optional: the memory that it is asked to fill. */
+    /* If it uses the scratch disk: the size of its file there, given its share. Otherwise NULL. */
+    int64_t (*file_bytes)(const cJSON *options, int64_t share_bytes);
+    /* With that: how long its operations in flight take to pass the disk's caps. */
+    double (*queue_seconds)(const cJSON *options, const struct fl_disk *disk);
+    /* The memory that its options make it hold. */
     int64_t (*memory_bytes)(const cJSON *options);
     /* Adds what faultlab itself passes. The scenario's options follow. */
     void (*add_arguments)(const struct fl_tool_job *job, GStrvBuilder *argv);
@@ -62,5 +65,7 @@ GStrv fl_tool_command(const struct fl_tool *tool, const char *program,
 /* Adds "--NAME=NUMBER". */
 void fl_tool_add_number(GStrvBuilder *argv, const char *name, double number);
 
-/* Writes every block of FL_TOOL_FILE, as a read of a hole would never reach the disk. */
-bool fl_tool_make_file(const struct fl_tool_job *job, const fl_user *owner, GError **error);
+/* Writes every block of FL_TOOL_FILE, as a read of a hole would never reach the disk. It gives up
+ * once `cancel_fd` is readable. */
+bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *owner, int cancel_fd,
+                       GError **error);

@@ -15,6 +15,8 @@ struct fl_planned_neighbor {
     const struct fl_tool *tool;
     char *program; /* NULL if the tool is not installed. */
     const cJSON *options;
+    int64_t file_bytes;   /* On the scratch disk; 0 if it does not use that. */
+    double queue_seconds; /* How long it may have to wait there behind all the neighbors. */
     double start_seconds;
     double duration_seconds; /* Infinity for the rest of the window. */
     struct fl_limits limits;

@@ -10,9 +10,18 @@ static const double OWN_MEMORY_BYTES = 1 << 30;
 
 static double filled_bytes(const struct fl_planned_neighbor *neighbor)
 {
-    const struct fl_tool *tool = neighbor->tool;
+    return (double)neighbor->tool->memory_bytes(neighbor->options);
+}
 
-    return tool->memory_bytes ? (double)tool->memory_bytes(neighbor->options) : 0;
+static double queue_seconds(const struct fl_planned_arm *arm)
+{
+    double seconds = 0;
+
+    FL_JSON_EACH (settings, fl_json_get(arm->arm->settings, "neighbors"))
+        if (fl_tool_of(settings)->queue_seconds)
+            seconds +=
+                fl_tool_of(settings)->queue_seconds(fl_json_get(settings, "options"), &arm->disk);
+    return seconds;
 }
 
 static struct fl_planned_neighbor
@@ -23,6 +32,8 @@ plan_neighbor(const cJSON *settings, const struct fl_planned_arm *arm, const fl_
         .tool = fl_tool_of(settings),
         .program = g_find_program_in_path(fl_tool_of(settings)->name),
         .options = fl_json_get(settings, "options"),
+        .file_bytes = (int64_t)fl_json_number(settings, "file_bytes", 0),
+        .queue_seconds = fl_tool_of(settings)->queue_seconds ? queue_seconds(arm) : 0,
         .start_seconds = fl_json_number(settings, "start", 0),
         .duration_seconds = fl_json_number(settings, "duration", INFINITY),
         .limits = fl_resources_read(fl_json_get(settings, "container")),

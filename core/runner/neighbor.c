@@ -16,13 +16,16 @@ static const double STOP_PATIENCE_SECONDS = 10;
 /* In a short window a shorter silence counts, down to this. */
 static const double SHORT_SILENCE_SECONDS = 0.5;
 
+/* A tool that works shows progress within this: a slice of the I/O throttle, a report and a look.
+ */
+static const double PROOF_SECONDS = 0.3;
+
 static const double PUMP_SECONDS = 0.02;
 
 bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neighbor *plan,
                      GError **error)
 {
     const struct fl_site *site = &trial->site;
-    const struct fl_tool *tool = plan->tool;
     g_autofree char *name = g_strconcat("neighbor-", plan->name, NULL);
     struct fl_neighbor *neighbor = g_new(struct fl_neighbor, 1);
     struct fl_tool_job *job = &neighbor->job;
@@ -34,18 +37,18 @@ bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neigh
         .job.limit_seconds = trial->arm->arm->timeout_seconds + STOP_PATIENCE_SECONDS,
         .job.unread = g_string_new(NULL),
         .working_since = NAN,
+        .counted_since = NAN,
         .stopped = NAN,
     };
     g_ptr_array_add(trial->neighbors, neighbor);
     job->cgroup = fl_site_add_container(site, trial->setup.lab, "neighbor", &plan->limits, error);
     if (!job->cgroup || !fl_limits_apply(plan->settings, job->cgroup, limits, error))
         return false;
-    job->folder = fl_lab_make_folder(tool->file_bytes ? site->disk : site->scratch, name,
+    job->folder = fl_lab_make_folder(plan->file_bytes ? site->disk : site->scratch, name,
                                      trial->arm->user, error);
-    if (!job->folder || !tool->file_bytes)
-        return job->folder != NULL;
-    job->file_bytes = tool->file_bytes(plan->options, trial->arm->disk.size_bytes);
-    return fl_tool_make_file(job, trial->arm->user, error);
+    return job->folder &&
+           (!plan->file_bytes || fl_tool_make_file(job->folder, plan->file_bytes, trial->arm->user,
+                                                   trial->setup.lab->signal_fd, error));
 }
 
 static void sift(void *neighbor, GString *output)
@@ -89,10 +92,12 @@ static bool check_survival(const struct fl_neighbor *neighbor, GError **error)
                    neighbor->program->child->exit_code);
 }
 
-static bool refuse_silence(double seconds, GError **error)
+static bool refuse_silence(const struct fl_neighbor *neighbor, double seconds, GError **error)
 {
-    return fl_fail(error, "did no work for %.1f s; give it smaller operations, or more CPU or disk",
-                   seconds);
+    return fl_fail(error, "did no work for %.1f s; %s", seconds,
+                   neighbor->plan->file_bytes ? "lower its bs, raise its rate or the disk's caps, "
+                                                "or keep the workload from filling the disk's queue"
+                                              : "raise its container.cpu_request or cpu_limit");
 }
 
 bool fl_neighbor_watch(struct fl_neighbor *neighbor, GError **error)
@@ -109,8 +114,28 @@ bool fl_neighbor_watch(struct fl_neighbor *neighbor, GError **error)
         neighbor->working_since = fmin(neighbor->working_since, now);
     }
     double silence = now - neighbor->last_progress;
-    return silence <= (neighbor->work > 0 ? SILENCE_SECONDS : START_PATIENCE_SECONDS) ||
-           refuse_silence(silence, error);
+    double patience = neighbor->work > 0 ? SILENCE_SECONDS : START_PATIENCE_SECONDS;
+    return silence <= patience + neighbor->plan->queue_seconds ||
+           refuse_silence(neighbor, silence, error);
+}
+
+void fl_neighbor_begin_counting(struct fl_neighbor *neighbor)
+{
+    if (!isnan(neighbor->counted_since))
+        return;
+    neighbor->counted_since = fl_now();
+    neighbor->job.first_status = cJSON_Duplicate(neighbor->job.status, true);
+}
+
+static bool has_counted_work(const struct fl_neighbor *neighbor)
+{
+    return neighbor->last_progress > neighbor->counted_since;
+}
+
+bool fl_neighbor_is_unproven(const struct fl_neighbor *neighbor)
+{
+    return !neighbor->job.is_stopped && !has_counted_work(neighbor) &&
+           fl_now() < neighbor->counted_since + PROOF_SECONDS + neighbor->plan->queue_seconds;
 }
 
 void fl_neighbor_stop(struct fl_neighbor *neighbor)
@@ -150,7 +175,7 @@ static void record_times(const struct fl_neighbor *neighbor, const struct fl_tri
 bool fl_neighbor_report(struct fl_neighbor *neighbor, struct fl_trial_state *trial, GError **error)
 {
     double silence = neighbor->stopped - neighbor->last_progress;
-    double interval = neighbor->stopped - neighbor->working_since;
+    double interval = neighbor->stopped - neighbor->counted_since;
     g_autoptr(cJSON) figures = cJSON_CreateObject();
 
     if (!fl_json_get(trial->record, "window"))
@@ -162,10 +187,18 @@ bool fl_neighbor_report(struct fl_neighbor *neighbor, struct fl_trial_state *tri
     record_times(neighbor, trial);
     if (!await_end(neighbor->program, trial, error) || !check_survival(neighbor, error))
         return false;
-    if (silence > fmax(SHORT_SILENCE_SECONDS, interval / 2))
-        return refuse_silence(silence, error);
+    if (!has_counted_work(neighbor) ||
+        silence > fmax(SHORT_SILENCE_SECONDS, interval / 2) + neighbor->plan->queue_seconds)
+        return refuse_silence(neighbor, silence, error);
     if (!neighbor->plan->tool->report(&neighbor->job, figures, error))
         return false;
+    if (isfinite(neighbor->plan->duration_seconds) &&
+        interval < neighbor->plan->duration_seconds / 2) {
+        g_autofree char *note = g_strdup_printf(
+            "The window closed before the neighbor \"%s\" was halfway through its duration.",
+            neighbor->plan->name);
+        fl_record_note(trial->setup.entry, note);
+    }
     FL_JSON_EACH (figure, figures) {
         g_autofree char *name = g_strconcat(neighbor->plan->name, ".", figure->string, NULL);
         fl_json_put_copy(trial->metrics, name, figure);
@@ -179,5 +212,6 @@ void fl_neighbor_free(struct fl_neighbor *neighbor)
     g_free(neighbor->job.folder);
     g_string_free(neighbor->job.unread, true);
     cJSON_Delete(neighbor->job.status);
+    cJSON_Delete(neighbor->job.first_status);
     g_free(neighbor);
 }

@@ -8,9 +8,10 @@ struct fl_neighbor {
     struct fl_tool_job job;
     struct fl_program *program; /* NULL until it is started. */
     double work;
-    double working_since; /* NaN until it works. */
     double last_progress;
-    double stopped; /* NaN until it is asked to stop. */
+    double working_since; /* These three are NaN until then. */
+    double counted_since; /* It works, and the window is open. */
+    double stopped;
 };
 
 /* Makes its cgroup and its file, so that starting it later takes no time. The trial owns it. */
@@ -25,6 +26,12 @@ bool fl_neighbor_watch(struct fl_neighbor *neighbor, GError **error);
 
 /* Waits for its end, and records its metrics. Fails unless it worked up to its stop. */
 bool fl_neighbor_report(struct fl_neighbor *neighbor, struct fl_trial_state *trial, GError **error);
+
+/* From now on its work counts. Only the first call does anything. */
+void fl_neighbor_begin_counting(struct fl_neighbor *neighbor);
+
+/* Whether it counts, but for too short a time to tell if it works. It is not to be stopped yet. */
+bool fl_neighbor_is_unproven(const struct fl_neighbor *neighbor);
 
 /* Does not wait. Only the first call counts. */
 void fl_neighbor_stop(struct fl_neighbor *neighbor);

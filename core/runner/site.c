@@ -32,7 +32,7 @@ static bool make_disk(struct fl_site *site, fl_lab *lab, const struct fl_planned
     g_autoptr(GArray) caps =
         fl_throttle_settings(&arm->disk, lab->device->numbers, site->node->version);
 
-    if (!folder || !fl_disk_mount(lab->device, arm->disk.size_bytes, folder, error))
+    if (!folder || !fl_disk_mount(lab->device, folder, error))
         return false;
     site->disk = g_steal_pointer(&folder);
     site->disk_dir = fl_lab_make_folder(site->disk, "data", arm->user, error);
@@ -49,7 +49,10 @@ bool fl_site_build(struct fl_site *site, fl_lab *lab, const fl_plan *plan,
     g_autofree char *name = fl_lab_next_name(lab, "site");
 
     site->scratch = fl_lab_make_folder(lab->scratch, name, NULL, error);
+    /* An arm without a disk gets its memory back. */
     if (!site->scratch ||
+        (lab->device &&
+         !fl_loop_device_resize(lab->device, arm->disk.size_bytes, lab->signal_fd, error)) ||
         ((plan->has_disk || plan->has_neighbors) && !make_node(site, lab, error)) ||
         (arm->disk.size_bytes && !make_disk(site, lab, arm, read_back, error)))
         return false;

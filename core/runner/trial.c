@@ -62,10 +62,13 @@ cJSON *fl_trial_arm_record(const struct fl_trial_state *trial)
 static bool set_up(struct fl_trial_state *trial, GError **error)
 {
     cJSON *limits = fl_json_put(fl_trial_arm_record(trial), "limits", cJSON_CreateObject());
+    bool is_ready = fl_site_build(&trial->site, trial->setup.lab, trial->setup.plan, trial->arm,
+                                  limits, error) &&
+                    fl_window_prepare(trial, error);
 
-    return fl_site_build(&trial->site, trial->setup.lab, trial->setup.plan, trial->arm, limits,
-                         error) &&
-           fl_window_prepare(trial, error);
+    if (!is_ready && fl_lab_is_aborted(trial->setup.lab))
+        g_clear_error(error);
+    return is_ready;
 }
 
 static bool call_plugin(struct fl_trial_state *trial, GError **error)

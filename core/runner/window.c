@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+enum {
+    PROOF_POLL_USEC = 10000
+};
+
 bool fl_window_prepare(struct fl_trial_state *trial, GError **error)
 {
     for (int i = 0; trial->setup.round >= 0 && i < trial->arm->neighbor_count; i++)
@@ -32,6 +36,11 @@ static void answer_opening(struct fl_trial_state *trial)
     trial->window_opened = fl_now();
     fl_json_put_number(cJSON_AddObjectToObject(trial->record, "window"), "opened",
                        trial->window_opened - trial->started);
+    for (guint i = 0; i < trial->neighbors->len; i++) {
+        struct fl_neighbor *neighbor = trial->neighbors->pdata[i];
+        if (neighbor->work > 0)
+            fl_neighbor_begin_counting(neighbor);
+    }
     fl_channel_send(&trial->setup.worker->channel, reply, false);
 }
 
@@ -47,8 +56,10 @@ static bool tend(struct fl_trial_state *trial, struct fl_neighbor *neighbor, GEr
         return fl_neighbor_start(neighbor, trial, error);
     if (!fl_neighbor_watch(neighbor, error))
         return false;
-    if (fmin(elapsed, fl_now() - neighbor->working_since) >= plan->duration_seconds &&
-        neighbor->work > 0)
+    if (neighbor->work > 0 && !trial->is_window_opening)
+        fl_neighbor_begin_counting(neighbor);
+    if (fl_now() - neighbor->counted_since >= plan->duration_seconds &&
+        !fl_neighbor_is_unproven(neighbor))
         fl_neighbor_stop(neighbor);
     return true;
 }
@@ -87,10 +98,25 @@ bool fl_window_open(struct fl_trial_state *trial, GError **error)
     return true;
 }
 
-static void stop_neighbors(const struct fl_trial_state *trial)
+/* One that has yet to show work in a short window gets a moment more. */
+static void stop_neighbor(struct fl_trial_state *trial, struct fl_neighbor *neighbor)
+{
+    GError *failure = NULL;
+
+    while (fl_neighbor_is_unproven(neighbor) && !trial->failure &&
+           !fl_lab_is_aborted(trial->setup.lab)) {
+        g_usleep(PROOF_POLL_USEC);
+        fl_program_pump(neighbor->program, trial);
+        if (!fl_neighbor_watch(neighbor, &failure))
+            blame(trial, neighbor, failure);
+    }
+    fl_neighbor_stop(neighbor);
+}
+
+static void stop_neighbors(struct fl_trial_state *trial)
 {
     for (guint i = 0; i < trial->neighbors->len; i++)
-        fl_neighbor_stop(trial->neighbors->pdata[i]);
+        stop_neighbor(trial, trial->neighbors->pdata[i]);
 }
 
 bool fl_window_close(struct fl_trial_state *trial, GError **error)

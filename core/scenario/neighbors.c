@@ -7,8 +7,9 @@
 
 #include <math.h>
 
-/* ext4 keeps up to a fifth of a small disk for itself. */
-static const double FILES_SHARE_MAX = 0.75;
+/* ext4 keeps a journal and up to a fifth of a small disk for itself. */
+static const double FILES_SHARE_MAX = 0.8;
+static const double JOURNAL_BYTES = 4 << 20;
 
 enum {
     NEIGHBORS_MAX = 16,
@@ -56,21 +57,29 @@ static bool resolve(fl_scenario *scenario, const struct fl_shape *shape, const f
         return false;
 
     const cJSON *limit = fl_json_get(fl_json_get(neighbor, "container"), "memory_limit");
-    return !limit || !tool->memory_bytes ||
+    return !limit ||
            (double)tool->memory_bytes(fl_json_get(neighbor, "options")) < limit->valuedouble ||
            fl_fail_at(scenario->document, limit, error,
-                      "the neighbor would be OOM-killed; raise this above its vm-bytes");
+                      "the neighbor would be OOM-killed; raise this above the memory that its "
+                      "options take");
 }
 
-static double sum_files(const cJSON *neighbors, double disk_bytes)
+/* Gives each neighbor that uses the disk its "file_bytes", and returns their sum. */
+static double size_files(cJSON *neighbors, double disk_bytes)
 {
     double total = 0;
+    int users = 0;
 
+    FL_JSON_EACH (neighbor, neighbors)
+        users += fl_tool_of(neighbor)->file_bytes != NULL;
     FL_JSON_EACH (neighbor, neighbors) {
         const struct fl_tool *tool = fl_tool_of(neighbor);
-        if (tool->file_bytes)
-            total +=
-                (double)tool->file_bytes(fl_json_get(neighbor, "options"), (int64_t)disk_bytes);
+        if (!tool->file_bytes)
+            continue;
+        double bytes = (double)tool->file_bytes(fl_json_get(neighbor, "options"),
+                                                (int64_t)(disk_bytes / users));
+        fl_json_put_number(neighbor, "file_bytes", bytes);
+        total += bytes;
     }
     return total;
 }
@@ -78,16 +87,16 @@ static double sum_files(const cJSON *neighbors, double disk_bytes)
 /* fio never works on a disk of the host, so an arm with fio has a scratch disk in any case. */
 static bool size_disk(fl_scenario *scenario, const fl_arm *arm, GError **error)
 {
-    const cJSON *neighbors = fl_json_get(arm->settings, "neighbors");
+    cJSON *neighbors = fl_json_get(arm->settings, "neighbors");
     cJSON *disk = fl_json_get(fl_json_get(arm->settings, "container"), "disk");
     const cJSON *size = fl_json_get(disk, "size");
-    double files_bytes = sum_files(neighbors, size ? size->valuedouble : DISK_DEFAULT_BYTES);
+    double files_bytes = size_files(neighbors, size ? size->valuedouble : DISK_DEFAULT_BYTES);
 
     if (size) {
         g_autofree char *needed = fl_format_value(files_bytes, "bytes");
-        return files_bytes <= FILES_SHARE_MAX * size->valuedouble ||
+        return files_bytes <= FILES_SHARE_MAX * size->valuedouble - JOURNAL_BYTES ||
                fl_fail_at(scenario->document, size, error,
-                          "in arm \"%s\" fio's files take %s, over three quarters of the disk; "
+                          "in arm \"%s\" fio's files take %s, more than the disk has room for; "
                           "raise this, or lower their size",
                           arm->name, needed);
     }
@@ -104,6 +113,25 @@ static bool size_disk(fl_scenario *scenario, const fl_arm *arm, GError **error)
     return true;
 }
 
+static bool has_cpu_share(const cJSON *settings)
+{
+    const cJSON *container = fl_json_get(settings, "container");
+
+    return fl_json_get(container, "cpu_request") || fl_json_get(container, "cpu_limit");
+}
+
+static void warn_of_starving(fl_scenario *scenario, const fl_arm *arm, const cJSON *neighbor)
+{
+    if (fl_tool_of(neighbor)->file_bytes || has_cpu_share(neighbor) ||
+        !has_cpu_share(arm->settings))
+        return;
+    g_autofree char *location = fl_document_locate(scenario->document, neighbor);
+    g_ptr_array_add(scenario->warnings,
+                    g_strdup_printf("%s: in arm \"%s\" this neighbor gets only the CPU that the "
+                                    "workload leaves; give it a container.cpu_request too",
+                                    location, arm->name));
+}
+
 bool fl_neighbors_resolve(fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
                           GError **error)
 {
@@ -114,9 +142,11 @@ bool fl_neighbors_resolve(fl_scenario *scenario, const struct fl_shape *shape, f
                           "arm \"%s\" is over the limit of %d neighbors; give fewer of them more "
                           "workers",
                           arm->name, NEIGHBORS_MAX);
-    FL_JSON_EACH (neighbor, neighbors)
+    FL_JSON_EACH (neighbor, neighbors) {
         if (!resolve(scenario, shape, arm, neighbor, error))
             return false;
+        warn_of_starving(scenario, arm, neighbor);
+    }
     return size_disk(scenario, arm, error);
 }
 

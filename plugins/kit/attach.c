@@ -33,7 +33,7 @@ static bool start_listener(const struct fl_process *jvm, const char *socket_path
         g_usleep(POLL_USEC);
     unlink(trigger);
     return access(socket_path, F_OK) == 0 ||
-           fl_fail(error, "the JVM does not accept attachment, so its flags cannot be read back; "
+           fl_fail(error, "the JVM does not accept attachment, so faultlab cannot look inside it; "
                           "remove -XX:+DisableAttachMechanism");
 }
 

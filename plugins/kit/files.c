@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-int fl_files_count_open(const struct fl_process *process, const char *folder)
+double fl_files_count_open(const struct fl_process *process, const char *folder)
 {
     g_autofree char *descriptors = g_strdup_printf("/proc/%d/fd", process->pid);
     g_autofree char *real_folder = realpath(folder, NULL);
@@ -20,7 +20,7 @@ int fl_files_count_open(const struct fl_process *process, const char *folder)
         if (target && g_str_has_prefix(target, prefix))
             g_hash_table_add(files, g_steal_pointer(&target));
     }
-    return (int)g_hash_table_size(files);
+    return links->len ? (double)g_hash_table_size(files) : NAN;
 }
 
 /* The kernel drops only clean pages. */

@@ -5,8 +5,8 @@
 
 #include <faultlab/plugin.h>
 
-/* How many of them the process has open. */
-int fl_files_count_open(const struct fl_process *process, const char *folder);
+/* How many of them the process has open, or NaN. */
+double fl_files_count_open(const struct fl_process *process, const char *folder);
 
 /* Drops them from the page cache. What a process has mapped stays. */
 bool fl_files_evict(const char *folder, GError **error);

@@ -74,7 +74,7 @@ static double sum_cpu_waits(GHashTable *before, GHashTable *after)
     return nanos;
 }
 
-static void record_if_known(const struct fl_host *host, const char *metric, double value)
+void fl_record_if_known(const struct fl_host *host, const char *metric, double value)
 {
     if (!isnan(value))
         host->number(metric, value);
@@ -82,9 +82,10 @@ static void record_if_known(const struct fl_host *host, const char *metric, doub
 
 void fl_usage_record(const struct fl_host *host, struct fl_usage before, struct fl_usage after)
 {
-    record_if_known(host, "cpu_wait_time", sum_cpu_waits(before.cpu_waits, after.cpu_waits) / 1e9);
-    record_if_known(host, "zip_opens", after.zip_opens - before.zip_opens);
-    record_if_known(host, "zip_open_time", (after.zip_open_nanos - before.zip_open_nanos) / 1e9);
+    fl_record_if_known(host, "cpu_wait_time",
+                       sum_cpu_waits(before.cpu_waits, after.cpu_waits) / 1e9);
+    fl_record_if_known(host, "zip_opens", after.zip_opens - before.zip_opens);
+    fl_record_if_known(host, "zip_open_time", (after.zip_open_nanos - before.zip_open_nanos) / 1e9);
     g_hash_table_unref(before.cpu_waits);
     g_hash_table_unref(after.cpu_waits);
 }

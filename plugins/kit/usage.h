@@ -22,3 +22,6 @@ struct fl_usage fl_usage_take(const struct fl_process *server, bool counts_zip_o
 
 /* Records cpu_wait_time and FL_ZIP_METRICS, as far as they are known, and frees both. */
 void fl_usage_record(const struct fl_host *host, struct fl_usage before, struct fl_usage after);
+
+/* A measurement that is NaN stays absent. */
+void fl_record_if_known(const struct fl_host *host, const char *metric, double value);

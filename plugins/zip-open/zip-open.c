@@ -10,7 +10,6 @@
 #include "plugins/zip-open/application.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #define TOMCAT_CURE "sudo apt-get install libtomcat9-java"
 
@@ -158,15 +157,14 @@ static bool go_cold(const struct fl_host *host, const struct fl_trial *trial,
 
     while (fl_files_count_open(tomcat, jar_folder) > 0 && host->now() < deadline)
         host->wait(tomcat, IDLE_POLL_SECONDS);
-    host->number("jars_open", fl_files_count_open(tomcat, jar_folder));
-    if (config->evict && !fl_files_evict(jar_folder, error))
-        return false;
-    if (config->evict)
+    if (config->evict) {
         host->simulated("evict", "The jars are dropped from the page cache on purpose, as a "
                                  "neighbor's reads would in time push them out.");
-    double cached = fl_files_cached_share(jar_folder);
-    if (!isnan(cached))
-        host->number("jars_cached", cached);
+        if (!fl_files_evict(jar_folder, error))
+            return false;
+    }
+    fl_record_if_known(host, "jars_open", fl_files_count_open(tomcat, jar_folder));
+    fl_record_if_known(host, "jars_cached", fl_files_cached_share(jar_folder));
     return true;
 }
 

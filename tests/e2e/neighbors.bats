@@ -20,8 +20,7 @@ mock() {
 }
 
 status() {
-    printf '{\n"jobs": [{"error": %d, "mixed": {"total_ios": %d, "io_bytes": %d}}]\n}\n' \
-        "${2:-0}" "$1" $(($1 * 4096))
+    printf '{\n"jobs": [{"error": %d, "mixed": {"total_ios": 64, "lat_ns": {"N": %d}}}]\n}\n' "${2:-0}" "$1"
 }
 
 @test "fio's and stress-ng's own reports become metrics" {
@@ -38,6 +37,22 @@ status() {
     result_is 'entry.arms.baseline.trials[0] | .neighbors[].working <= .window.opened,
         .neighbors[].stopped >= .window.closed' 'true, true, true, true'
     says stdout "neighbor disk (tool fio, rw randrw, bs 8k, iodepth 4)" "Their load is injected"
+}
+
+@test "operations that are only queued do not count, and a long queue is no silence" {
+    for options in '{iodepth: 1024}' '{iodepth: 100, numjobs: 3}'; do
+        scenario busy "$FIO"" * {container: {disk: {iops: 100}}, neighbors: {disk: {options: $options}}}" 'sleep 1'
+        run_lab 0 busy.json
+        result_is 'metrics | .["disk.operations"] > 0, .["disk.iops"] < 150' 'true, true'
+    done
+}
+
+@test "even the shortest window gets real neighbors that work" {
+    scenario busy "$FIO"' * {trials: 3, neighbors: {other: {tool: "fio"}, third: {tool: "fio"}, fourth: {tool: "fio"},
+        ram: {tool: "stress-ng", options: {vm: 1}, duration: "1m"}}, container: {disk: {iops: 100}}}' true
+    run_lab 0 busy.json
+    result_is 'each("baseline"; "disk.operations") | all(. > 0)' true
+    says stdout 'before the neighbor "ram" was halfway through its duration'
 }
 
 @test "the window waits for a neighbor's work, not for its start" {
@@ -109,9 +124,12 @@ SCRIPT
     says stdout 'the neighbor "hog" was OOM-killed'
 }
 
-@test "a neighbor that stops working, or reports a failed job, is an error" {
+@test "a neighbor that stops working, however short the window, or reports a failed job, is an error" {
     mock fio <<<'while :; do status 7; sleep 0.02; done'
     scenario busy "$FIO" 'sleep 600'
+    run_lab 5 busy.json
+    says stdout 'the neighbor "disk" did no work for'
+    scenario busy "$FIO" true
     run_lab 5 busy.json
     says stdout 'the neighbor "disk" did no work for'
     mock fio <<<'while :; do status 7 28; sleep 0.02; done'
@@ -183,8 +201,16 @@ SCRIPT
 {neighbors: {a: {tool: "stress-ng", options: {vm: 1}, container: {memory_limit: "64Mi"}}}}|would be OOM-killed
 {neighbors: {a: {tool: "fio", options: {ioengine: "psync", iodepth: 8}}}}|use numjobs
 {neighbors: {a: {tool: "fio", options: {bs: 1000}}}}|whole number of sectors
-{neighbors: {a: {tool: "fio", options: {size: "60M"}}}, container: {disk: {size: "64Mi"}}}|three quarters of the disk
+{neighbors: {a: {tool: "fio", options: {size: "60M"}}}, container: {disk: {size: "64Mi"}}}|more than the disk has room for
+{neighbors: {a: {tool: "fio", options: {size: "12M"}}}, container: {disk: {size: "16Mi"}}}|more than the disk has room for
+{neighbors: {a: {tool: "fio", options: {rate: "1M", rate_iops: 10}}}}|not both
 CASES
+}
+
+@test "it warns of a neighbor that would hardly be felt" {
+    scenario busy '{container: {cpu_request: 1}, neighbors: {a: {tool: "fio"}, b: {tool: "stress-ng", options: {cpu: 1}}}}'
+    faultlab 0 validate busy.json
+    says stderr "as fast as memory" "gets only the CPU that the workload leaves"
 }
 
 @test "without the tool, or the memory, the scenario is unsupported" {

@@ -4,9 +4,9 @@
 #include "tests/unit/testing.h"
 
 #define STATUS(count)                                                                              \
-    "{\n  \"jobs\" : [\n    {\n      \"mixed\" : {\"total_ios\" : " #count                         \
-    ", \"io_bytes\" : 4096, "                                                                      \
-    "\"lat_ns\" : {\"mean\" : 2500000}}\n    }\n  ]\n}\n"
+    "{\n  \"timestamp_ms\" : " #count                                                              \
+    "500,\n  \"jobs\" : [\n    {\n      \"mixed\" : {\"total_ios\" : 999, "                        \
+    "\"lat_ns\" : {\"mean\" : 2500000, \"N\" : " #count "0}}\n    }\n  ]\n}\n"
 #define NOTE "note: a remark of fio's\n"
 #define BROKEN "{\n  \"jobs\" : [fio: terminating on signal 15\n}\n"
 
@@ -28,19 +28,23 @@ static char *sift(struct fl_tool_job *job, const char *text, GRand *random)
 TEST(fios_last_report_before_the_stop_counts_however_its_output_is_cut)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(cJSON) options = cJSON_Parse("{\"bs\": 512}");
 
     for (int round = 0; round < 500; round++) {
         g_autoptr(GString) unread = g_string_new(NULL);
         g_autoptr(cJSON) figures = cJSON_CreateObject();
-        struct fl_tool_job job = {.unread = unread};
-        g_autofree char *log = sift(&job, NOTE STATUS(1) STATUS(2) BROKEN NOTE, random);
+        g_autoptr(cJSON) first = cJSON_Parse(STATUS(1));
+        struct fl_tool_job job = {.options = options, .unread = unread, .first_status = first};
+        g_autofree char *log = sift(&job, NOTE STATUS(2) STATUS(5) BROKEN NOTE, random);
         job.is_stopped = true;
-        g_autofree char *last = sift(&job, STATUS(3), random);
+        g_autofree char *last = sift(&job, STATUS(9), random);
 
         assert_string_equal(log, NOTE BROKEN NOTE);
-        assert_string_equal(last, STATUS(3));
+        assert_string_equal(last, "");
         assert_true(fl_tool_fio.report(&job, figures, NULL));
-        assert_near(fl_json_number(figures, "operations", NAN), 2.0);
+        assert_near(fl_json_number(figures, "operations", NAN), 40.0);
+        assert_near(fl_json_number(figures, "iops", NAN), 10.0);
+        assert_near(fl_json_number(figures, "bandwidth", NAN), 5120.0);
         assert_near(fl_json_number(figures, "latency_mean", NAN), 0.0025);
         assert_null(fl_json_get(figures, "latency_p99"));
         cJSON_Delete(job.status);
