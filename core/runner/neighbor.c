@@ -16,8 +16,7 @@ static const double STOP_PATIENCE_SECONDS = 10;
 /* In a short window a shorter silence counts, down to this. */
 static const double SHORT_SILENCE_SECONDS = 0.5;
 
-/* A tool that works shows progress within this: a slice of the I/O throttle, a report and a look.
- */
+/* A tool at work shows progress within this: a slice of the I/O throttle, a report and a look. */
 static const double PROOF_SECONDS = 0.3;
 
 static const double PUMP_SECONDS = 0.02;

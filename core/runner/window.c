@@ -22,7 +22,10 @@ bool fl_window_prepare(struct fl_trial_state *trial, GError **error)
 static bool blame(struct fl_trial_state *trial, const struct fl_neighbor *neighbor, GError *failure)
 {
     g_prefix_error(&failure, "the neighbor \"%s\" ", neighbor->plan->name);
-    if (!trial->failure)
+    /* An abort cancels a start, which is not the neighbor's doing. */
+    if (!trial->is_done && fl_lab_is_aborted(trial->setup.lab))
+        g_clear_error(&failure);
+    else if (!trial->failure)
         trial->blamed = neighbor;
     fl_trial_fail(trial, failure);
     return false;
@@ -98,25 +101,30 @@ bool fl_window_open(struct fl_trial_state *trial, GError **error)
     return true;
 }
 
-/* One that has yet to show work in a short window gets a moment more. */
-static void stop_neighbor(struct fl_trial_state *trial, struct fl_neighbor *neighbor)
+/* One that has yet to show work in a short window gets a moment more. Then this returns false. */
+static bool try_to_stop(struct fl_trial_state *trial, struct fl_neighbor *neighbor)
 {
     GError *failure = NULL;
 
-    while (fl_neighbor_is_unproven(neighbor) && !trial->failure &&
-           !fl_lab_is_aborted(trial->setup.lab)) {
-        g_usleep(PROOF_POLL_USEC);
-        fl_program_pump(neighbor->program, trial);
-        if (!fl_neighbor_watch(neighbor, &failure))
-            blame(trial, neighbor, failure);
+    if (!fl_neighbor_is_unproven(neighbor) || trial->failure ||
+        fl_lab_is_aborted(trial->setup.lab)) {
+        fl_neighbor_stop(neighbor);
+        return true;
     }
-    fl_neighbor_stop(neighbor);
+    g_usleep(PROOF_POLL_USEC);
+    fl_program_pump(neighbor->program, trial);
+    if (!fl_neighbor_watch(neighbor, &failure))
+        blame(trial, neighbor, failure);
+    return false;
 }
 
 static void stop_neighbors(struct fl_trial_state *trial)
 {
-    for (guint i = 0; i < trial->neighbors->len; i++)
-        stop_neighbor(trial, trial->neighbors->pdata[i]);
+    for (guint stopped = 0; stopped < trial->neighbors->len;) {
+        stopped = 0;
+        for (guint i = 0; i < trial->neighbors->len; i++)
+            stopped += try_to_stop(trial, trial->neighbors->pdata[i]);
+    }
 }
 
 bool fl_window_close(struct fl_trial_state *trial, GError **error)
