@@ -28,6 +28,7 @@ static bool make_node(struct fl_site *site, fl_lab *lab, GError **error)
 static bool make_disk(struct fl_site *site, fl_lab *lab, const struct fl_planned_arm *arm,
                       cJSON *read_back, GError **error)
 {
+    g_assert(lab->device && site->node);
     g_autofree char *folder = fl_lab_make_folder(site->scratch, "disk", NULL, error);
     g_autoptr(GArray) caps =
         fl_throttle_settings(&arm->disk, lab->device->numbers, site->node->version);

@@ -17,6 +17,7 @@ shares_table() {
     if [ "$(cgroup_version)" = 1 ]; then echo '[2, 2, 36, 1]'; else echo '[4, 3, 36, 36]'; fi
 }
 
+# bats test_tags=plain-only
 @test "cpu-shares shows the symptom and the cause, and both cures work" {
     need_jdk 17
     run_lab 0 cpu-shares --jdk "$JDK"
@@ -29,12 +30,14 @@ shares_table() {
     says stdout "The symptom appeared." "The cause was confirmed." "The cure worked."
 }
 
+# bats test_tags=plain-only
 @test "with the fault taken out it is not_met" {
     need_jdk 17
     run_lab 1 cpu-shares --jdk "$JDK" --set arms.fault.container.cpu_request=2
     says stdout "The symptom did not appear." "The cause was not confirmed." "proves nothing"
 }
 
+# bats test_tags=plain-only
 @test "the demo falls back on cpu-limit-removed where no JDK reads shares" {
     need_jdk 25
     "$CHECKOUT/packaging/demo" "$STAGE/faultlab" --jdk "$JDK" -o out >stdout 2>stderr
@@ -48,12 +51,14 @@ shares_table() {
     says stdout "Simulated: legacy_shares."
 }
 
+# bats test_tags=plain-only
 @test "without it, that JDK sees the whole node at any request" {
     need_jdk 11.0.30
     cpus_seen_by_request false '[36, 36, 36, 36]'
     result_is entry.simulated '["node_cpus"]'
 }
 
+# bats test_tags=plain-only
 @test "JDK 8 reads shares by itself" {
     need_jdk 8.0.472
     cpus_seen_by_request true "$(shares_table)"

@@ -201,14 +201,17 @@ CASES
     check_jdk 8 'null, "unclear"'
 }
 
+# bats test_tags=plain-only
 @test "JDK 11: holders, movement and a deadlock" {
     check_jdk 11 'false, "only_gc"'
 }
 
+# bats test_tags=plain-only
 @test "JDK 17: holders, movement and a deadlock" {
     check_jdk 17 'false, "only_gc"'
 }
 
+# bats test_tags=plain-only
 @test "JDK 21: holders, movement and a deadlock" {
     check_jdk 21 'false, "only_gc"'
 }

@@ -30,6 +30,7 @@ finds_the_holder() {
     json_is stdout '.jvms[].finding.details.waiters' "$waiters"
 }
 
+# bats test_tags=plain-only
 @test "on JDK 8, the report names the holder under openJarFile" {
     finds_the_holder 8
 }
@@ -38,10 +39,12 @@ finds_the_holder() {
     finds_the_holder 17
 }
 
+# bats test_tags=plain-only
 @test "on JDK 25, likewise" {
     finds_the_holder 25
 }
 
+# bats test_tags=plain-only
 @test "without a cure Tomcat reopens every jar, and with each cure it does not" {
     need_jdk 17
     once 0 zip-open-controls 'del(.neighbors) | .container.user = "nobody" |
