@@ -91,6 +91,13 @@ cJSON *fl_json_put_copy(cJSON *object, const char *key, const cJSON *value)
     return fl_json_put(object, key, value ? cJSON_Duplicate(value, true) : cJSON_CreateNull());
 }
 
+cJSON *fl_json_ensure_object(cJSON *parent, const char *key)
+{
+    cJSON *object = fl_json_get(parent, key);
+
+    return object ? object : cJSON_AddObjectToObject(parent, key);
+}
+
 cJSON *fl_json_append_object(cJSON *array)
 {
     cJSON *object = cJSON_CreateObject();

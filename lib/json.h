@@ -44,6 +44,9 @@ cJSON *fl_json_put_number(cJSON *object, const char *key, double number);
 cJSON *fl_json_put_flag(cJSON *object, const char *key, bool flag);
 cJSON *fl_json_put_copy(cJSON *object, const char *key, const cJSON *value);
 
+/* The member, which is added as an empty object if it is absent. */
+cJSON *fl_json_ensure_object(cJSON *parent, const char *key);
+
 /* Adds a new object to an array, and returns it. */
 cJSON *fl_json_append_object(cJSON *array);
 

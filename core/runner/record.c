@@ -110,10 +110,7 @@ static void list_settings(cJSON *limits, const GArray *settings)
 
 cJSON *fl_record_neighbor_limits(cJSON *arm, const char *name)
 {
-    cJSON *all = fl_json_get(arm, "neighbor_limits");
-
-    return fl_json_put(all ? all : cJSON_AddObjectToObject(arm, "neighbor_limits"), name,
-                       cJSON_CreateObject());
+    return fl_json_put(fl_json_ensure_object(arm, "neighbor_limits"), name, cJSON_CreateObject());
 }
 
 void fl_record_planned_limits(cJSON *entry, const fl_plan *plan, const fl_machine *machine)

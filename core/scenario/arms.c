@@ -101,11 +101,9 @@ static bool check_cpu(const fl_scenario *scenario, const fl_arm *arm, const cJSO
 static bool complete_params(const fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
                             GError **error)
 {
-    cJSON *params = fl_json_get(arm->settings, "params");
+    cJSON *params = fl_json_ensure_object(arm->settings, "params");
     double phases_seconds = 0;
 
-    if (!params)
-        params = cJSON_AddObjectToObject(arm->settings, "params");
     for (const struct fl_field *option = shape->params; option && option->name; option++) {
         if (option->is_required && !fl_json_get(params, option->name)) {
             const cJSON *written = fl_json_get(scenario->root, "params");

@@ -16,18 +16,11 @@ enum {
     DISK_DEFAULT_BYTES = 256 << 20,
 };
 
-static cJSON *object_in(cJSON *parent, const char *key)
-{
-    cJSON *object = fl_json_get(parent, key);
-
-    return object ? object : cJSON_AddObjectToObject(parent, key);
-}
-
 static bool resolve_options(fl_scenario *scenario, const struct fl_shape *shape,
                             const struct fl_tool *tool, cJSON *neighbor, GError **error)
 {
     const cJSON *written = fl_json_get(neighbor, "options");
-    cJSON *options = object_in(neighbor, "options");
+    cJSON *options = fl_json_ensure_object(neighbor, "options");
 
     if (!fl_shape_check(shape, tool->options, options, error))
         return false;
@@ -106,7 +99,7 @@ static bool size_disk(fl_scenario *scenario, const fl_arm *arm, GError **error)
                         g_strdup_printf("%s: arm \"%s\" has no container.disk, so fio gets one as "
                                         "fast as memory; add one with iops or bandwidth",
                                         location, arm->name));
-        disk = object_in(object_in(arm->settings, "container"), "disk");
+        disk = fl_json_ensure_object(fl_json_ensure_object(arm->settings, "container"), "disk");
     }
     if (disk)
         fl_json_put_number(disk, "size", fmax(DISK_DEFAULT_BYTES, 2 * files_bytes));
