@@ -4,6 +4,9 @@
 #include "lib/json.h"
 #include "lib/text.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #define LINE_BYTES_MAX (8 * FL_MIB)
 #define SYSLOG_TAB "#011"
 #define NO_BREAK_SPACE "\xC2\xA0"
@@ -16,6 +19,8 @@ struct fl_log_lines {
     GString *unwrapped[FL_LOG_STREAMS]; /* CRI splits a line over records, in each stream. */
     size_t number;
     bool follows_return;
+    char head[8]; /* Enough to know a compressed file by. */
+    size_t head_length;
 };
 
 fl_log_lines *fl_log_lines_new(fl_log_line_handler handle, void *data)
@@ -181,7 +186,7 @@ static bool is_utf16(const char *bytes, size_t length)
            starts_with(bytes, length, "\xFE\xFF");
 }
 
-bool fl_log_check_encoding(const char *name, const char *bytes, size_t length, GError **error)
+static bool check_encoding(const char *name, const char *bytes, size_t length, GError **error)
 {
     static const struct {
         const char *magic;
@@ -203,4 +208,31 @@ bool fl_log_check_encoding(const char *name, const char *bytes, size_t length, G
                    "%s: the file is UTF-16, as Windows PowerShell writes it; convert it with "
                    "`iconv -f UTF-16 -t UTF-8`",
                    name);
+}
+
+gssize fl_log_lines_read(fl_log_lines *lines, const char *name, int fd, GError **error)
+{
+    char piece[65536];
+    gssize count = TEMP_FAILURE_RETRY(read(fd, piece, sizeof piece));
+
+    if (count < 0) {
+        fl_error_set_errno(error, "cannot read %s", name);
+        return -1;
+    }
+    for (gssize i = 0; i < count && lines->head_length < sizeof lines->head; i++)
+        lines->head[lines->head_length++] = piece[i];
+    if (!check_encoding(name, lines->head, lines->head_length, error))
+        return -1;
+    fl_log_lines_feed(lines, piece, (size_t)count);
+    return count;
+}
+
+bool fl_log_lines_catch_up(fl_log_lines *lines, const char *name, int fd, GError **error)
+{
+    gssize count;
+
+    do
+        count = fl_log_lines_read(lines, name, fd, error);
+    while (count > 0);
+    return count == 0;
 }

@@ -20,10 +20,17 @@ typedef struct fl_log_lines fl_log_lines;
 
 fl_log_lines *fl_log_lines_new(fl_log_line_handler handle, void *data);
 void fl_log_lines_free(fl_log_lines *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_log_lines, fl_log_lines_free)
 
 /* Pieces may end anywhere. Memory is bounded: a line loses what it has beyond 8 MiB. */
 void fl_log_lines_feed(fl_log_lines *lines, const char *bytes, size_t length);
 void fl_log_lines_finish(fl_log_lines *lines);
 
-/* Refuses a file whose first bytes show that it is compressed or UTF-16, and names the cure. */
-bool fl_log_check_encoding(const char *name, const char *bytes, size_t length, GError **error);
+/*
+ * Feeds one piece from a descriptor, and returns its size: 0 at the end, and -1 on failure. A file
+ * whose first bytes show that it is compressed or UTF-16 is refused, with the cure.
+ */
+gssize fl_log_lines_read(fl_log_lines *lines, const char *name, int fd, GError **error);
+
+/* The same for all that a growing file has so far. */
+bool fl_log_lines_catch_up(fl_log_lines *lines, const char *name, int fd, GError **error);

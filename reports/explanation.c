@@ -2,6 +2,7 @@
 
 #include "reports/findings.h"
 #include "reports/layout.h"
+#include "reports/pauses.h"
 
 enum {
     POOL_ROWS_MAX = 20,
@@ -138,5 +139,10 @@ void fl_explanation_render(GString *out, const cJSON *explanation)
         render_pools(out, jvm);
         if (jvm->next)
             g_string_append_c(out, '\n');
+    }
+    FL_JSON_EACH (log, fl_json_get(explanation, "gc_logs")) {
+        if (out->len)
+            g_string_append_c(out, '\n');
+        fl_pauses_render(out, log);
     }
 }

@@ -1,29 +1,10 @@
 /* faultlab explain */
 #include "core/cli/cli.h"
-#include "lib/io.h"
+#include "core/cli/jvm_files.h"
 #include "lib/jvm/dump_series.h"
 #include "lib/jvm/locks.h"
 #include "lib/jvm/pools.h"
-#include "lib/text.h"
 #include "reports/explanation.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
-static bool read_file(GPtrArray *dumps, const char *path, GError **error)
-{
-    if (fl_streq(path, FL_CLI_STDIN))
-        return fl_dumps_read(dumps, "standard input", STDIN_FILENO, error);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return fl_fail(error, "%s is a folder; name the files in it, as in %s/*", path, path);
-
-    fl_auto_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    if (fd < 0)
-        return fl_fail(error, "cannot open %s: %s; name a thread dump or a log that you can read",
-                       path, g_strerror(errno));
-    return fl_dumps_read(dumps, path, fd, error);
-}
 
 static void describe_dump(cJSON *item, const struct fl_dump *dump)
 {
@@ -65,15 +46,16 @@ int fl_command_explain(const struct fl_arguments *arguments)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) dumps = fl_dumps_new();
-
-    for (char **path = arguments->operands; *path; path++)
-        if (!read_file(dumps, *path, &error))
-            return fl_cli_refuse(error);
-
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) jvms = fl_dumps_by_jvm(dumps, warnings);
     g_autoptr(cJSON) explanation = cJSON_CreateObject();
     cJSON *items = cJSON_AddArrayToObject(explanation, "jvms");
+    struct fl_jvm_files files = {dumps, cJSON_AddArrayToObject(explanation, "gc_logs"), warnings};
+
+    for (char **path = arguments->operands; *path; path++)
+        if (!fl_jvm_files_read(&files, *path, &error))
+            return fl_cli_refuse(error);
+
+    g_autoptr(GPtrArray) jvms = fl_dumps_by_jvm(dumps, warnings);
     for (guint i = 0; i < jvms->len; i++)
         explain_jvm(fl_json_append_object(items), jvms->pdata[i]);
     fl_cli_warn_all(warnings);

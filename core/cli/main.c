@@ -39,10 +39,10 @@ static const struct command {
      "Print the JSON Schema of scenario files.",
      "Save it, and name it in a scenario's \"$schema\" for your editor."},
     {"explain", "FILE...", 1, ANY_NUMBER, 0, fl_command_explain,
-     "Find the lock holder, deadlocks and pools in thread dumps.",
-     "A FILE holds dumps from `jcmd PID Thread.print -l`, jstack or `kill -3`, alone or inside a "
-     "log; - is standard input. Two dumps a second apart show whether the holder moves. Exits 0 "
-     "whatever it finds, and 2 if a file cannot be read or holds no dump."},
+     "Find lock holders in thread dumps, and pauses in GC logs.",
+     "A FILE holds a GC log, or dumps from `jcmd PID Thread.print -l`, jstack or `kill -3`, alone "
+     "or inside another log; - is standard input. Two dumps a second apart show whether the holder "
+     "moves. Exits 0 whatever it finds, and 2 if a file cannot be read or holds neither."},
     {"doctor", "", 0, 0, FL_CLI_PLUGIN_DIR | FL_CLI_CGROUP_PARENT, fl_command_doctor,
      "Check this host, and say how to cure what it lacks.", "Exits 4 if no scenario can run."},
     {"jdks", "", 0, 0, 0, fl_command_jdks, "List the JDKs found, newest first.",

@@ -2,11 +2,7 @@
 
 #include "lib/io.h"
 #include "lib/jvm/dump_syntax.h"
-#include "lib/loglines.h"
 #include "lib/text.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 #define KEPT_BYTES_MAX (256 * FL_MIB)
 
@@ -17,16 +13,13 @@ enum {
     TIME_LINES_AHEAD_MAX = 8,
     THREAD_BYTES = 512,  /* A thread with its arrays, and its place in the dump's. */
     OVERHEAD_BYTES = 32, /* A string's or a lock's place in a table. */
-    ENCODING_BYTES = 8,  /* Enough to know a compressed file by. */
 };
 
-struct reader {
+struct fl_dump_reader {
     GPtrArray *dumps;
     const char *source;
-    fl_log_lines *lines;
     size_t earlier_bytes;
     size_t overflow_line; /* Where a limit was passed, or 0. */
-    size_t line_count;
     char time[32];
     size_t time_line;
 
@@ -78,7 +71,7 @@ const struct fl_lock *fl_thread_find_held(const struct fl_thread *thread, guint6
 }
 
 /* A pool's threads repeat their frames, so each text is stored once. */
-static char *keep(struct reader *reader, struct fl_span span)
+static char *keep(fl_dump_reader *reader, struct fl_span span)
 {
     g_autofree char *text = g_utf8_make_valid(span.start, (gssize)MIN(span.length, TEXT_BYTES_MAX));
     char *kept = g_hash_table_lookup(reader->texts, text);
@@ -91,7 +84,7 @@ static char *keep(struct reader *reader, struct fl_span span)
     return kept;
 }
 
-static char *keep_text(struct reader *reader, const char *text)
+static char *keep_text(fl_dump_reader *reader, const char *text)
 {
     return keep(reader, (struct fl_span){text, strlen(text)});
 }
@@ -107,7 +100,7 @@ static void release(struct fl_thread *thread, guint64 address)
 }
 
 /* HotSpot prints "locked" for a monitor that Object.wait() has given up. */
-static void close_thread(struct reader *reader)
+static void close_thread(fl_dump_reader *reader)
 {
     struct fl_thread *thread = g_steal_pointer(&reader->thread);
     struct fl_lock waited_on = reader->waited_on;
@@ -129,7 +122,7 @@ static void close_thread(struct reader *reader)
         release(thread, thread->awaited.address);
 }
 
-static void close_dump(struct reader *reader)
+static void close_dump(fl_dump_reader *reader)
 {
     if (reader->thread)
         reader->thread->is_garbled = true;
@@ -145,7 +138,7 @@ static void close_dump(struct reader *reader)
     }
 }
 
-static void open_dump(struct reader *reader, const struct fl_log_line *line)
+static void open_dump(fl_dump_reader *reader, const struct fl_log_line *line)
 {
     close_dump(reader);
     reader->dump = g_new(struct fl_dump, 1);
@@ -162,7 +155,7 @@ static void open_dump(struct reader *reader, const struct fl_log_line *line)
     reader->deadlock_address = 0;
 }
 
-static const char *keep_name(struct reader *reader, const struct fl_thread_header *header)
+static const char *keep_name(fl_dump_reader *reader, const struct fl_thread_header *header)
 {
     if (!header->name_began_earlier)
         return keep(reader, header->name);
@@ -172,7 +165,7 @@ static const char *keep_name(struct reader *reader, const struct fl_thread_heade
     return keep_text(reader, name);
 }
 
-static void open_thread(struct reader *reader, const struct fl_log_line *line,
+static void open_thread(fl_dump_reader *reader, const struct fl_log_line *line,
                         const struct fl_thread_header *header)
 {
     g_autofree char *id =
@@ -203,7 +196,7 @@ static void open_thread(struct reader *reader, const struct fl_log_line *line,
     reader->open_name[0] = '\0';
 }
 
-static void add_lock(struct reader *reader, const struct fl_stack_line *line)
+static void add_lock(fl_dump_reader *reader, const struct fl_stack_line *line)
 {
     struct fl_thread *thread = reader->thread;
     struct fl_lock lock = {
@@ -226,7 +219,7 @@ static void add_lock(struct reader *reader, const struct fl_stack_line *line)
     }
 }
 
-static void add_frame(struct reader *reader, struct fl_span frame)
+static void add_frame(fl_dump_reader *reader, struct fl_span frame)
 {
     if (reader->is_in_exception) {
         reader->is_in_exception =
@@ -237,7 +230,7 @@ static void add_frame(struct reader *reader, struct fl_span frame)
     reader->dump->size_bytes += 2 * sizeof(char *);
 }
 
-static void read_stack_line(struct reader *reader, const char *text)
+static void read_stack_line(fl_dump_reader *reader, const char *text)
 {
     struct fl_stack_line line = fl_dump_syntax_stack_line(text, reader->prefix_words);
     struct fl_thread *thread = reader->thread;
@@ -271,7 +264,7 @@ static void read_stack_line(struct reader *reader, const char *text)
     }
 }
 
-static void read_deadlock_line(struct reader *reader, const char *text)
+static void read_deadlock_line(fl_dump_reader *reader, const char *text)
 {
     struct fl_span name;
 
@@ -286,7 +279,7 @@ static void read_deadlock_line(struct reader *reader, const char *text)
     }
 }
 
-static void read_within_dump(struct reader *reader, const char *text)
+static void read_within_dump(fl_dump_reader *reader, const char *text)
 {
     const char *quote = strchr(text, '"');
 
@@ -303,16 +296,15 @@ static void read_within_dump(struct reader *reader, const char *text)
         g_strlcpy(reader->open_name, quote + 1, sizeof reader->open_name);
 }
 
-static void read_line(const struct fl_log_line *line, void *data)
+void fl_dump_reader_read_line(const struct fl_log_line *line, void *data)
 {
-    struct reader *reader = data;
+    fl_dump_reader *reader = data;
     const char *time = fl_dump_syntax_time(line->text);
     struct fl_thread_header header;
     struct fl_span vm;
 
     if (reader->overflow_line)
         return;
-    reader->line_count = line->number;
     if (fl_dump_syntax_header(line->text, &header)) {
         open_thread(reader, line, &header);
     } else if (fl_dump_syntax_banner(line->text, &vm)) {
@@ -334,78 +326,42 @@ static void read_line(const struct fl_log_line *line, void *data)
     }
 }
 
-static void start_reading(struct reader *reader, GPtrArray *dumps, const char *source_name)
+fl_dump_reader *fl_dump_reader_new(GPtrArray *dumps, const char *source_name)
 {
-    *reader = (struct reader){
+    fl_dump_reader *reader = g_new(fl_dump_reader, 1);
+
+    *reader = (fl_dump_reader){
         .dumps = dumps,
         .source = source_name,
-        .lines = fl_log_lines_new(read_line, reader),
         .texts = g_hash_table_new(g_str_hash, g_str_equal),
     };
     for (guint i = 0; i < dumps->len; i++)
         reader->earlier_bytes += ((const struct fl_dump *)dumps->pdata[i])->size_bytes;
+    return reader;
 }
 
-static void finish_reading(struct reader *reader)
+bool fl_dump_reader_check(const fl_dump_reader *reader, GError **error)
 {
-    fl_log_lines_finish(reader->lines);
+    return !reader->overflow_line ||
+           fl_fail(error,
+                   "%s, line %zu: the dumps are over the limit of %d, or of %zu MiB in memory; "
+                   "give only those from around the incident",
+                   reader->source, reader->overflow_line, DUMPS_MAX, KEPT_BYTES_MAX / FL_MIB);
+}
+
+void fl_dump_reader_finish(fl_dump_reader *reader)
+{
     close_dump(reader);
-    fl_log_lines_free(reader->lines);
     g_hash_table_unref(reader->texts);
+    g_free(reader);
 }
 
 void fl_dumps_parse(GPtrArray *dumps, const char *source_name, const char *text, size_t length)
 {
-    struct reader reader;
+    fl_dump_reader *reader = fl_dump_reader_new(dumps, source_name);
+    g_autoptr(fl_log_lines) lines = fl_log_lines_new(fl_dump_reader_read_line, reader);
 
-    start_reading(&reader, dumps, source_name);
-    fl_log_lines_feed(reader.lines, text, length);
-    finish_reading(&reader);
-}
-
-static bool feed_from(struct reader *reader, int fd, GError **error)
-{
-    char buffer[65536];
-    char head[ENCODING_BYTES];
-    size_t head_length = 0;
-
-    while (!reader->overflow_line) {
-        ssize_t count = TEMP_FAILURE_RETRY(read(fd, buffer, sizeof buffer));
-        if (count < 0)
-            return fl_fail_errno(error, "cannot read %s", reader->source);
-        if (count == 0)
-            break;
-        for (ssize_t i = 0; i < count && head_length < sizeof head; i++)
-            head[head_length++] = buffer[i];
-        if (!fl_log_check_encoding(reader->source, head, head_length, error))
-            return false;
-        fl_log_lines_feed(reader->lines, buffer, (size_t)count);
-    }
-    return true;
-}
-
-bool fl_dumps_read(GPtrArray *dumps, const char *source_name, int fd, GError **error)
-{
-    guint count_before = dumps->len;
-    struct reader reader;
-
-    start_reading(&reader, dumps, source_name);
-    bool is_read = feed_from(&reader, fd, error);
-    finish_reading(&reader);
-    if (!is_read)
-        return false;
-    if (reader.overflow_line)
-        return fl_fail(error,
-                       "%s, line %zu: the dumps are over the limit of %d, or of %zu MiB in memory; "
-                       "give only those from around the incident",
-                       source_name, reader.overflow_line, DUMPS_MAX, KEPT_BYTES_MAX / FL_MIB);
-    if (dumps->len > count_before)
-        return true;
-    g_autofree char *place = reader.line_count
-                                 ? g_strdup_printf("up to its last line, %zu", reader.line_count)
-                                 : g_strdup("for it is empty");
-    return fl_fail(error,
-                   "%s: no thread dump in jstack's format, %s; take one with "
-                   "`jcmd PID Thread.print -l` or `jstack -l PID`",
-                   source_name, place);
+    fl_log_lines_feed(lines, text, length);
+    fl_log_lines_finish(lines);
+    fl_dump_reader_finish(reader);
 }

@@ -1,7 +1,7 @@
 /* HotSpot's thread dumps, as jstack, `jcmd Thread.print` and SIGQUIT write them. */
 #pragma once
 
-#include "lib/error.h"
+#include "lib/loglines.h"
 
 struct fl_lock {
     guint64 address; /* 0 for none. */
@@ -43,8 +43,14 @@ GPtrArray *fl_dumps_new(void);
 /* Appends each dump in the text, which may be a log. Past the reader's limits, it stops. */
 void fl_dumps_parse(GPtrArray *dumps, const char *source_name, const char *text, size_t length);
 
-/* The same from a descriptor, a piece at a time. It fails if there is no dump, and says why. */
-bool fl_dumps_read(GPtrArray *dumps, const char *source_name, int fd, GError **error);
+/* The same a line at a time, through an fl_log_line_handler. Finishing frees the reader. */
+typedef struct fl_dump_reader fl_dump_reader;
+fl_dump_reader *fl_dump_reader_new(GPtrArray *dumps, const char *source_name);
+void fl_dump_reader_read_line(const struct fl_log_line *line, void *reader);
+void fl_dump_reader_finish(fl_dump_reader *reader);
+
+/* Fails once the reader is past its limits. */
+bool fl_dump_reader_check(const fl_dump_reader *reader, GError **error);
 
 /* The same thread in another dump, or NULL. */
 static inline const struct fl_thread *fl_dump_find(const struct fl_dump *dump,

@@ -2,18 +2,9 @@
 # `faultlab explain`, on other people's dumps and on those of real JVMs.
 load helpers
 
-need_samples() {
-    SAMPLES=${FAULTLAB_SAMPLES:-$CHECKOUT/../shared/samples}/thread-dumps
-    [ -d "$SAMPLES" ] || skip "no samples"
-}
-
 # Checks the first JVM of `explain --json`. Usage: jvm_is FILTER EXPECTED
 jvm_is() {
     json_is stdout "def found: .finding.details; .jvms[0] | ($1)" "$2"
-}
-
-fits_the_terminal() {
-    ! grep -qE '^.{81}' stdout || fail "a line is over 80 columns"
 }
 
 # Usage: sample_is FILE THREADS JAVA_THREADS LOCK HOLDER WAITERS DEADLOCKS
@@ -121,7 +112,7 @@ check_jdk() {
 }
 
 @test "each sample gives its known answer" {
-    need_samples
+    need_samples thread-dumps
     sample_is jdk7-jenkins-lock-cycle.txt 31 27 '"0x00000000f1cf3470"' \
         "\"AtmostOneTaskExecutor[hudson.model.Queue\$1@2f485891] [#15]\"" 4 1
     sample_is jdk8-reentrant-lock.txt 22 12 '"0x000000071c21cde8"' '"Thread-1"' 1 0
@@ -132,7 +123,7 @@ check_jdk() {
 }
 
 @test "each sample reads the same inside a log" {
-    need_samples
+    need_samples thread-dumps
     for sample in "$SAMPLES"/*.txt; do
         faultlab 0 explain --json "$sample"
         expected=$(jq -c '.jvms[0] | [.finding, .deadlocks, .pools]' stdout)
@@ -147,7 +138,7 @@ check_jdk() {
 }
 
 @test "dumps of different JVMs are explained apart" {
-    need_samples
+    need_samples thread-dumps
     faultlab 0 explain --json "$SAMPLES"/*.txt
     json_is stdout '[.jvms[].dumps | length]' '[1, 1, 1, 1, 1, 1]'
 }

@@ -132,6 +132,10 @@ never_says() {
     ! grep -rqF -- "$2" "$1" || fail "$1 holds: $2"
 }
 
+fits_the_terminal() {
+    ! grep -qE '^.{81}' stdout || fail "a line is over 80 columns"
+}
+
 await() {
     local deadline=$((SECONDS + 120))
     until "$@"; do
@@ -149,6 +153,12 @@ need_jdk() {
     JDK=$("$STAGE/faultlab" jdks --json | jq -r --arg wanted "$1" \
         'first(.jdks[] | select(.version | startswith($wanted)) | .home)')
     [ -n "$JDK" ] || skip "no JDK $1; \`make jdks\` installs it"
+}
+
+# Sets SAMPLES to this folder of them.
+need_samples() {
+    SAMPLES=${FAULTLAB_SAMPLES:-$CHECKOUT/../shared/samples}/$1
+    [ -d "$SAMPLES" ] || skip "no samples"
 }
 
 # Starts a run that stays in its first trial, with a child that has left its process group.
