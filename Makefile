@@ -16,15 +16,17 @@ JOBS := $(shell nproc)
 SUBMAKE = $(MAKE) --no-print-directory -j$(JOBS)
 
 # Expanded late, so that `make demo` can install these libraries first.
-LIBRARIES := glib-2.0 libcjson libseccomp mount libcurl
+LIBRARIES := glib-2.0 libcjson libseccomp mount libcurl numa
 LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := \
 	$$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_CFLAGS)
 CORE_LIBS = $(shell pkg-config --libs glib-2.0 libcjson libseccomp mount) -lm -ldl
 PLUGIN_LIBS = $(shell pkg-config --libs glib-2.0 libcjson libcurl) -lm
+COLLECTOR_LIBS = $(shell pkg-config --libs numa) -lm -pthread
 
 SOURCE_FLAGS = -std=gnu17 -D_GNU_SOURCE -I. -Icore/include $(LIBRARY_CFLAGS) \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# SANITIZE takes what -fsanitize does.
+SANITIZERS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
 MODE_FLAGS := $(if $(SANITIZE),$(SANITIZERS)) $(if $(WERROR),-Werror)
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden $(MODE_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(MODE_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
@@ -42,6 +44,9 @@ LIB_OBJECTS := $(call objects,lib/*.c lib/*/*.c)
 KIT_OBJECTS := $(call objects,plugins/kit/*.c)
 CLI_OBJECTS := $(call objects,core/cli/*.c)
 CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(call objects,core/*/*.c containers/*.c reports/*.c))
+COLLECTOR := $(BUILD)/plugins/gc-scavenger/collector
+COLLECTOR_MAIN := $(call objects,plugins/gc-scavenger/collector/main.c)
+COLLECTOR_OBJECTS := $(filter-out $(COLLECTOR_MAIN),$(call objects,plugins/gc-scavenger/collector/*.c))
 PLUGINS := $(filter-out kit,$(notdir $(wildcard plugins/*)))
 
 ifndef V
@@ -53,7 +58,8 @@ endif
 .SECONDEXPANSION:
 .PHONY: all demo jdks clean
 
-all: $(BUILD)/faultlab $(PLUGINS:%=$(BUILD)/plugins/%.so) $(BUILD)/plugins/cpu-shares.jar \
+all: $(BUILD)/faultlab $(PLUGINS:%=$(BUILD)/plugins/%.so) $(COLLECTOR) \
+	$(BUILD)/plugins/cpu-shares.jar $(BUILD)/plugins/hotspot-gc.jar \
 	$(addprefix $(BUILD)/plugins/zip-open/,app.jar status.jar server.xml web.xml) \
 	$(patsubst %,$(BUILD)/%,$(wildcard scenarios/*.json))
 
@@ -65,6 +71,7 @@ $(BUILD)/objects/%.o: %.c Makefile
 $(BUILD)/objects/lib.a: $(LIB_OBJECTS)
 $(BUILD)/objects/kit.a: $(KIT_OBJECTS)
 $(BUILD)/objects/core.a: $(CORE_OBJECTS)
+$(BUILD)/objects/collector.a: $(COLLECTOR_OBJECTS)
 $(BUILD)/objects/%.a:
 	rm -f $@
 	$(AR) qcs $@ $^
@@ -77,6 +84,11 @@ $(BUILD)/plugins/%.so: $$(call objects,plugins/$$*/*.c) $(BUILD)/objects/kit.a $
 	$(call say,LINK)
 	mkdir -p $(@D)
 	$(LINK) -shared -o $@ $^ $(PLUGIN_LIBS)
+
+$(COLLECTOR): $(COLLECTOR_MAIN) $(BUILD)/objects/collector.a
+	$(call say,LINK)
+	mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(COLLECTOR_LIBS)
 
 # A jar holds a folder's classes, with its manifest.txt and its META-INF if it has them.
 $(BUILD)/plugins/%.jar: $$(wildcard $$(addprefix plugins/$$*/,*.java manifest.txt META-INF/*/*))
@@ -107,4 +119,4 @@ clean:
 	rm -rf $(BUILD)
 
 include tests/tests.mk
--include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)
+-include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d $(BUILD)/objects/*/*/*/*.d)

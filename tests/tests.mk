@@ -4,15 +4,15 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FIXTURE_PLUGINS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/fixtures/*.c))
 HTTP_SERVER := $(BUILD)/tests/fixtures/http-server
 C_FILES := $(wildcard $(foreach folder,lib containers core core/include reports plugins tests,\
-	$(folder)/*.[ch] $(folder)/*/*.[ch]))
+	$(folder)/*.[ch] $(folder)/*/*.[ch]) plugins/*/*/*.[ch])
 SHELL_FILES := .ci/run $(wildcard packaging/* tests/guest/* tests/e2e/* tests/bench/*) tests/run \
 	tests/reproduce
 
 $(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o \
-		$(addprefix $(BUILD)/objects/,core.a kit.a lib.a)
+		$(addprefix $(BUILD)/objects/,core.a kit.a collector.a lib.a)
 	$(call say,LINK)
 	mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(CORE_LIBS) -lcmocka
+	$(LINK) -o $@ $^ $(CORE_LIBS) $(COLLECTOR_LIBS) -lcmocka
 
 $(BUILD)/tests/fixtures/%.so: $(BUILD)/objects/tests/fixtures/%.o
 	$(call say,LINK)
@@ -36,8 +36,9 @@ test:
 	packaging/install-packages build test guest
 	packaging/install-jdks
 	$(SUBMAKE) test-programs
-	$(SUBMAKE) test-programs BUILD=$(BUILD)/sanitized SANITIZE=1
-	tests/run $(BUILD) $(BUILD)/sanitized
+	$(SUBMAKE) test-programs BUILD=$(BUILD)/sanitized SANITIZE=address,undefined
+	$(SUBMAKE) $(BUILD)/races/tests/unit/collector BUILD=$(BUILD)/races SANITIZE=thread
+	tests/run $(BUILD) $(BUILD)/sanitized $(BUILD)/races
 
 bench:
 	packaging/install-packages build test
