@@ -199,6 +199,8 @@ const char *fl_sentence_conclusion(const cJSON *entry, const char *shows)
 
     if (fl_streq(shows, "cure") && holds(outcome) && !holds(symptom) && symptom != OUTCOME_NONE)
         return "The cure's bounds hold, but without the symptom that proves nothing.";
+    if (fl_streq(shows, "cure") && outcome == OUTCOME_NOT_MET && symptom == OUTCOME_NOT_MET)
+        return "The cure's bounds do not hold, but without the symptom that proves nothing.";
     while (conclusions[row].shows && !fl_streq(conclusions[row].shows, shows))
         row++;
     return conclusions[row].sentences[outcome];

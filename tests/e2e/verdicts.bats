@@ -28,6 +28,10 @@ SCRIPT
     run_lab 1 ratio.json
     result_is '.verdict, entry.rounds' '"not_met", 5'
     says stdout "The symptom did not appear."
+
+    jq '.expect += [.expect[0] | .shows = "cure"]' ratio.json >uncured.json
+    run_lab 1 uncured.json
+    says stdout "The cure's bounds do not hold, but without the symptom that proves nothing."
 }
 
 @test "inconclusive: more rounds, up to max_trials, do not settle it" {
