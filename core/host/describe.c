@@ -125,6 +125,7 @@ static bool describe(const struct request *request, cJSON *json, GError **error)
     fl_json_put_text(json, "name", plugin->name);
     fl_json_put_text(json, "summary", plugin->summary ? plugin->summary : "");
     fl_json_put_flag(json, "open_metrics", plugin->flags & FL_PLUGIN_OPEN_METRICS);
+    fl_json_put_flag(json, "no_jvm", plugin->flags & FL_PLUGIN_NO_JVM);
     fl_json_put_flag(json, "prepares", plugin->prepare != NULL);
     return add_tables(json, plugin, error);
 }

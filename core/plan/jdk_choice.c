@@ -145,8 +145,21 @@ static bool choose_for(const struct choice *choice, struct fl_planned_arm *arm, 
                           advice, misfit ? ", or choose one with --jdk" : "");
 }
 
+static void note_unused_settings(fl_plan *plan)
+{
+    for (int i = 0; i < plan->arm_count; i++)
+        if (is_pinned(&plan->arms[i]) || plan->arms[i].jvm_args[0] ||
+            needs_jdk(plan, &plan->arms[i]))
+            fl_plan_note(plan,
+                         "This plugin starts no JVM, so the JDK and jvm_args have no effect.");
+}
+
 void fl_jdk_choose(fl_plan *plan, fl_jdk_finder *finder)
 {
+    if (cJSON_IsTrue(fl_json_get(plan->scenario->plugin->description, "no_jvm"))) {
+        note_unused_settings(plan);
+        return;
+    }
     struct choice choice = {plan, finder, fl_json_string(plan->scenario->root, "affects")};
     fl_jdk *shared = find_shared(&choice, false);
 

@@ -190,6 +190,7 @@ static enum fl_status run(const struct fl_host *host, const struct fl_trial *tri
 static const struct fl_plugin plugin = {
     .name = "gc-scavenger",
     .summary = "A parallel copying collector whose task queue, ending and NUMA placement switch",
+    .flags = FL_PLUGIN_NO_JVM,
     .config_size = sizeof(struct config),
     .options = options,
     .metrics = metrics,

@@ -21,8 +21,10 @@ once() {
     says stdout "cannot show scaling beyond its $(nproc) CPU" "Simulated: collector."
 }
 
-@test "gc-ablation changes one option at a time" {
-    once 0 gc-ablation
+@test "gc-ablation changes one option at a time, and takes no credit for a JDK" {
+    once 0 gc-ablation --jdk 17
+    result_is '[entry.arms[].jdk] | unique' '[null]'
+    says stdout "starts no JVM, so the JDK and jvm_args have no effect"
     # shellcheck disable=SC2016 # The variable is jq's.
     result_is 'entry.arms | .fault.settings.params as $fault |
         map(.settings.params | to_entries - ($fault | to_entries) | length)' '[0, 1, 1, 1, 1]'

@@ -151,6 +151,7 @@ struct fl_host {
 
 enum fl_plugin_flags {
     FL_PLUGIN_OPEN_METRICS = 1, /* It may record metrics that are not in its table. */
+    FL_PLUGIN_NO_JVM = 2,       /* It gets no JDK, and its reports name none. */
 };
 
 /* Each table ends with a zeroed row, and may be NULL. */
