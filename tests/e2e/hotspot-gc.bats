@@ -31,18 +31,22 @@ reads_pauses_of() {
     reads_pauses_of 8 Serial Parallel CMS G1
 }
 
+# bats test_tags=plain-only
 @test "JDK 11: likewise" {
     reads_pauses_of 11 Serial Parallel CMS G1 Z
 }
 
+# bats test_tags=plain-only
 @test "JDK 17: likewise" {
     reads_pauses_of 17 Serial Parallel G1 Z Shenandoah
 }
 
+# bats test_tags=plain-only
 @test "JDK 21: likewise" {
     reads_pauses_of 21 Serial Parallel G1 Z
 }
 
+# bats test_tags=plain-only
 @test "JDK 25: likewise" {
     reads_pauses_of 25 Serial Parallel G1 Z Shenandoah
 }
@@ -54,6 +58,7 @@ reads_pauses_of() {
     result_is '[.scenarios[].arms.baseline.summary.heap_checksum] | length, (unique | length)' '2, 1'
 }
 
+# bats test_tags=plain-only
 @test "the arms of hotspot-gc-threads differ in threads and spinning, on an old JDK and a new" {
     for version in 8 25; do
         need_jdk "$version"

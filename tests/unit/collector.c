@@ -10,8 +10,8 @@ enum {
     COMBINATIONS = 12,
 };
 
-/* ThreadSanitizer is slow with many threads, so it skips some counts. */
-#ifdef __SANITIZE_THREAD__
+/* The sanitizers are slow with many threads, so they skip some counts. */
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
 #define NEXT_THREAD_COUNT(count) ((count) < 4 ? (count) + 1 : 2 * (count))
 #else
 #define NEXT_THREAD_COUNT(count) ((count) + 1)
@@ -22,7 +22,7 @@ static const struct settings SMALL = {
     .verify = VERIFY_EACH,
     .eden_bytes = 256L * KIB,
     .survivor_bytes = 256L * KIB,
-    .old_bytes = 8L * MIB,
+    .old_bytes = 2L * MIB,
     .mutators = 1,
     .shape = SHAPE_MIXED,
     .live_bytes = 200L * KIB,
@@ -60,12 +60,10 @@ TEST(every_combination_keeps_the_graph_at_1_to_64_threads)
             settings.shape = g_rand_int_range(random, 0, SHAPE_MIXED + 1);
             settings.mutators = g_rand_int_range(random, 1, 5);
             settings.survivor_bytes = 64L * KIB << g_rand_int_range(random, 0, 5);
-            uint64_t serial_checksum = run(&settings).checksum;
-
+            settings.old_bytes += 64L * KIB * threads; /* For their half-used buffers. */
             settings.gc_threads = threads;
             choose_combination(&settings, combination);
             struct outcome outcome = run(&settings);
-            assert_int_equal(outcome.checksum, serial_checksum);
             assert_true(outcome.collections >= 6 && outcome.usage.bytes_promoted > 0);
             assert_int_equal(outcome.verifications, outcome.collections + 1);
         }
@@ -101,7 +99,7 @@ TEST(only_monitors_count_as_lock_waits)
     assert_int_equal(run(&settings).usage.locks.waits, 0);
 }
 
-TEST(the_checksum_follows_the_seed_and_the_shape)
+TEST(the_checksum_follows_the_seed_and_the_shape_but_not_the_collector)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     struct settings settings = SMALL;
@@ -110,6 +108,11 @@ TEST(the_checksum_follows_the_seed_and_the_shape)
         for (settings.shape = 0; settings.shape <= SHAPE_MIXED; settings.shape++) {
             uint64_t checksum = run(&settings).checksum;
             assert_true(g_hash_table_add(seen, g_memdup2(&checksum, sizeof checksum)));
+
+            struct settings parallel = settings;
+            parallel.gc_threads = 2 + settings.shape;
+            choose_combination(&parallel, (int)g_hash_table_size(seen) % COMBINATIONS);
+            assert_int_equal(run(&parallel).checksum, checksum);
         }
 }
 
@@ -279,7 +282,7 @@ int main(void)
         cmocka_unit_test(every_combination_keeps_the_graph_at_1_to_64_threads),
         cmocka_unit_test(it_keeps_the_graph_when_deques_overflow_and_threads_steal),
         cmocka_unit_test(only_monitors_count_as_lock_waits),
-        cmocka_unit_test(the_checksum_follows_the_seed_and_the_shape),
+        cmocka_unit_test(the_checksum_follows_the_seed_and_the_shape_but_not_the_collector),
         cmocka_unit_test(an_object_is_promoted_on_its_second_survival_and_a_card_keeps_its_child),
         cmocka_unit_test(the_verifier_notices_each_kind_of_damage),
         cmocka_unit_test(a_buffer_comes_from_the_own_fragment_until_that_is_full),

@@ -23,7 +23,7 @@ static const struct example {
      "1.2: [GC (Allocation Failure) 1.2: [ParNew1.2: [CMS-concurrent-preclean: 0.1/0.1 secs]"
      " [Times: user=0.50 sys=0.00, real=0.10 secs]\n: 5K->1K(9K), 0.0010000 secs] 9K->5K(20K), "
      "0.0020000 secs]" TIMES "1.3: [GC (CMS Final Remark) [YG occupancy: 1 K (9 K)]1.3: [GC (CMS "
-                             "Final Remark) 1.3: [ParNew\n"
+     "Final Remark) 1.3: [ParNew\n"
      ": 1K->1K(9K), 0.0010000 secs] 5K->5K(20K), 0.0010000 secs]" TIMES
      "1.3: [Rescan (parallel) , 0.0010000 secs][1 CMS-remark: 5K(9K)] 5K(20K), 0.0030000 "
      "secs]" TIMES,
