@@ -77,6 +77,18 @@ static void render_occasion(GString *out, const cJSON *pause)
     fl_layout_paragraph(out, lead, "%s", text->str);
 }
 
+static void render_stalls(GString *out, const cJSON *log)
+{
+    if (!fl_json_get(log, "allocation_stalls"))
+        return;
+    g_autofree char *longest =
+        fl_format_value(fl_json_number(log, "allocation_stall_max", 0), "seconds");
+    fl_layout_paragraph(out, "Allocation stalls: ",
+                        "%.0f, the longest of %s. Each held up one thread until memory was free, "
+                        "and none counts as a pause.",
+                        fl_json_number(log, "allocation_stalls", 0), longest);
+}
+
 void fl_pauses_render(GString *out, const cJSON *log)
 {
     const char *collector = fl_json_string(log, "collector");
@@ -84,9 +96,12 @@ void fl_pauses_render(GString *out, const cJSON *log)
 
     fl_layout_paragraph(out, "GC log: ", "%s", fl_json_string(log, "source"));
     fl_layout_paragraph(out, "Collector: ", "%s", collector ? collector : "not named");
+    render_stalls(out, log);
     g_string_append_c(out, '\n');
     if (!fl_json_first(worst)) {
-        g_string_append(out, "It records no pause.\n");
+        g_string_append(
+            out, worst ? "It records no pause.\n"
+                       : "It has collections, but not their pauses; log with `-Xlog:gc*`.\n");
         return;
     }
     render_kinds(out, log);

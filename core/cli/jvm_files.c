@@ -45,7 +45,12 @@ static void add_gc_log(const struct fl_jvm_files *files, const char *name, fl_pa
     fl_json_put_text(log, "source", name);
     fl_json_put_text(log, "collector", facts->collector);
     fl_json_put_number(log, "torn_records", (double)facts->torn_records);
-    fl_pauses_describe(pauses, log);
+    if (fl_pauses_count(pauses) > 0 || !facts->has_collections)
+        fl_pauses_describe(pauses, log);
+    if (facts->allocation_stalls) {
+        fl_json_put_number(log, "allocation_stalls", (double)facts->allocation_stalls);
+        fl_json_put_number(log, "allocation_stall_max", facts->longest_stall_seconds);
+    }
     if (facts->torn_records)
         g_ptr_array_add(files->warnings,
                         g_strdup_printf("%s, line %zu: this pause is cut short or mixed with other "

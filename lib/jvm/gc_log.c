@@ -64,10 +64,32 @@ static void read_header(fl_gc_log *log, const char *collector, size_t line)
         facts->other_collector_line = line;
 }
 
-/* At debug level, ZGC before JDK 16 logs these parts of a pause as if they were pauses. */
-static bool is_part_of_pause(const struct fl_gc_pause *pause)
+/* At debug level, ZGC logs the parts of its three pauses as if they were pauses too. */
+static bool is_part_of_pause(const fl_gc_log *log, const struct fl_gc_pause *pause)
 {
-    return strstr(pause->kind, "roots") || g_str_has_prefix(pause->kind, "mark try");
+    static const char *const whole[] = {"mark start", "mark end", "relocate start", NULL};
+
+    return fl_streq(log->facts.collector, "Z") && !g_strv_contains(whole, pause->kind);
+}
+
+/* Serial and CMS log a full collection inside a young one, and CMS a young one inside a remark. */
+static const char *enclosing_kind(const fl_gc_log *log)
+{
+    if (strstr(log->last.name, "CMS Final Remark"))
+        return "remark";
+    bool is_flat =
+        fl_streq(log->facts.collector, "G1") || fl_streq(log->facts.collector, "Parallel");
+    return !is_flat && fl_streq(log->last.kind, "full") ? "young" : NULL;
+}
+
+/* The two are one stop, with the outer one's times. A full collection gives it its name. */
+static void merge_with_last(fl_gc_log *log, struct fl_gc_pause *outer)
+{
+    if (fl_streq(log->last.kind, "full")) {
+        g_strlcpy(outer->kind, log->last.kind, sizeof outer->kind);
+        g_strlcpy(outer->name, log->last.name, sizeof outer->name);
+    }
+    log->is_held = false;
 }
 
 static void read_unified_pause(fl_gc_log *log, const struct fl_log_line *line, const char *text,
@@ -76,24 +98,31 @@ static void read_unified_pause(fl_gc_log *log, const struct fl_log_line *line, c
     struct fl_gc_pause pause = fl_gc_syntax_pause(line, text);
 
     pause.seconds = fl_gc_syntax_duration(text, text + strlen(text));
-    if (isnan(pause.seconds) || is_part_of_pause(&pause))
+    if (isnan(pause.seconds) || is_part_of_pause(log, &pause))
         return;
-    /* Serial and CMS log a full collection inside the young one that led to it, and time both. */
-    if (id == log->last_id - 1 && fl_streq(log->last.kind, "full") &&
-        fl_streq(pause.kind, "young") && pause.seconds >= log->last.seconds)
-        pause.seconds -= log->last.seconds;
+    if (log->is_held && id == log->last_id - 1 && fl_streq(pause.kind, enclosing_kind(log)) &&
+        pause.seconds >= log->last.seconds)
+        merge_with_last(log, &pause);
     hold(log, &pause, id);
 }
 
 static void read_unified(fl_gc_log *log, const struct fl_log_line *line, const char *text,
                          gint64 id)
 {
+    log->facts.has_collections = true;
     guess_collector(log, text);
     if (g_str_has_prefix(text, "Pause "))
         read_unified_pause(log, line, text, id);
     else if (log->is_held && id == log->last_id &&
-             (g_str_has_prefix(text, "Concurrent ") || fl_gc_syntax_times(text, &log->last)))
+             (g_str_has_prefix(text, "Concurrent ") ||
+              (fl_gc_syntax_times(text, &log->last) && !enclosing_kind(log))))
         release(log);
+}
+
+static void count_stall(struct fl_gc_log_facts *facts, double seconds)
+{
+    facts->allocation_stalls++;
+    facts->longest_stall_seconds = fmax(facts->longest_stall_seconds, seconds);
 }
 
 static void abandon_record(fl_gc_log *log)
@@ -105,13 +134,11 @@ static void abandon_record(fl_gc_log *log)
 
 static void read_nested_opening(fl_gc_log *log, const char *bracket)
 {
-    bool collects_old = g_str_has_prefix(bracket, "[Tenured") ||
-                        (g_str_has_prefix(bracket, "[CMS") && bracket[strlen("[CMS")] != '-');
+    const char *kind = fl_gc_syntax_kind_of_part(bracket);
 
-    /* Heap listings have ranges such as "[0x1000, 0x2000)". */
-    log->depth += !g_str_has_prefix(bracket, "[0x");
-    if (collects_old)
-        g_strlcpy(log->open.kind, "full", sizeof log->open.kind);
+    log->depth += fl_gc_syntax_will_close(bracket);
+    if (kind)
+        g_strlcpy(log->open.kind, kind, sizeof log->open.kind);
 }
 
 static void read_opening(fl_gc_log *log, const struct fl_log_line *line, const char *bracket)
@@ -168,9 +195,12 @@ void fl_gc_log_read_line(const struct fl_log_line *line, void *data)
         return;
     const char *collector = fl_gc_syntax_header(line->text);
     const char *unified = fl_gc_syntax_unified(line->text, &id);
+    double stall_seconds = fl_gc_syntax_stall(line->text);
 
     if (collector)
         read_header(log, collector, line->number);
+    else if (!isnan(stall_seconds))
+        count_stall(&log->facts, stall_seconds);
     else if (unified)
         read_unified(log, line, unified, id);
     else if (log->depth == 0 || line->stream == log->stream)

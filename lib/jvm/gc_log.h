@@ -20,9 +20,12 @@ struct fl_gc_pause {
 struct fl_gc_log_facts {
     const char *collector;       /* As fl_jvm_collector() names it, or NULL. */
     bool has_header;             /* It is a GC log, even if it has no pause. */
+    bool has_collections;        /* Numbered ones, which may be logged without their pauses. */
     size_t other_collector_line; /* Where a JVM with another collector starts, or 0. */
     size_t torn_records;         /* Pauses whose length cannot be read. */
     size_t first_torn_line;
+    size_t allocation_stalls; /* Times that ZGC held up one thread for memory. */
+    double longest_stall_seconds;
 };
 
 typedef void (*fl_gc_pause_handler)(const struct fl_gc_pause *pause, void *data);

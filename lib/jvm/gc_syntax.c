@@ -100,6 +100,26 @@ bool fl_gc_syntax_opens_pause(const char *bracket)
     return !*next || g_ascii_isdigit(*next);
 }
 
+/* Heap listings have ranges such as "[0x1000, 0x2000)", and histograms classes such as "[B". */
+bool fl_gc_syntax_will_close(const char *bracket)
+{
+    const char *type = bracket + strspn(bracket, "[");
+    bool is_class = strlen(type) == 1 || (type[0] == 'L' && g_str_has_suffix(type, ";"));
+
+    return !is_class && !starts_with(bracket, "[0x");
+}
+
+const char *fl_gc_syntax_kind_of_part(const char *bracket)
+{
+    if (starts_with(bracket, "[1 CMS-initial-mark"))
+        return "initial mark";
+    if (starts_with(bracket, "[YG occupancy"))
+        return "remark";
+    bool collects_old = starts_with(bracket, "[Tenured") ||
+                        (starts_with(bracket, "[CMS") && !starts_with(bracket, "[CMS-"));
+    return collects_old ? "full" : NULL;
+}
+
 static double decimal_at(const char *text)
 {
     char digits[32];
@@ -136,6 +156,12 @@ double fl_gc_syntax_duration(const char *line, const char *end)
     double millis = fmax(decimal_before(line, end, "ms"), decimal_before(line, end, " ms"));
 
     return isnan(millis) ? decimal_before(line, end, " secs") : millis / 1000;
+}
+
+double fl_gc_syntax_stall(const char *line)
+{
+    return strstr(line, "Allocation Stall (") ? fl_gc_syntax_duration(line, line + strlen(line))
+                                              : NAN;
 }
 
 static bool is_time(const char *text)

@@ -15,6 +15,13 @@ const char *fl_gc_syntax_unified(const char *line, gint64 *ret_id);
 /* Whether the bracket opens one of JDK 8's pauses. */
 bool fl_gc_syntax_opens_pause(const char *bracket);
 
+/* For a bracket inside a pause: whether another will close it, and the kind it shows, or NULL. */
+bool fl_gc_syntax_will_close(const char *bracket);
+const char *fl_gc_syntax_kind_of_part(const char *bracket);
+
+/* The length of ZGC's "Allocation Stall (main) 12.3ms", or NaN. */
+double fl_gc_syntax_stall(const char *line);
+
 /* A pause of unknown length. Its name starts at `name`, and its time stamps come before that. */
 struct fl_gc_pause fl_gc_syntax_pause(const struct fl_log_line *line, const char *name);
 

@@ -55,7 +55,8 @@ public final class Allocator {
             checksum = mutator.addToChecksum(checksum);
         }
         for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
-            collections += bean.getCollectionCount();
+            // ZGC and Shenandoah have a second bean, for the pauses of the same collections.
+            collections += bean.getName().endsWith("Pauses") ? 0 : bean.getCollectionCount();
         }
         Path draft = Files.write(Paths.get(path + ".draft"), Arrays.asList(
             String.format(Locale.ROOT, "throughput %.1f", steps / seconds),

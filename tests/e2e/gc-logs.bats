@@ -58,3 +58,12 @@ LOG
     says stdout "It records no pause." "line 3 900 ms - - -" "For CPU times, log with"
     says stderr "mixed.log, line 6: a JVM with another collector" "mixed.log, line 7: this pause is cut"
 }
+
+@test "a brief ZGC log has no pause figures rather than zeros, and its stalls are named" {
+    printf '[0.1s][info][gc] %s\n' 'Using The Z Garbage Collector' 'Allocation Stall (main) 60.000ms' \
+        'Allocation Stall (http-1) 2.000ms' 'GC(0) Major Collection (Warmup) 8M(12%)->4M(6%) 0.015s' >z.log
+    faultlab 0 explain --json z.log
+    json_is stdout '.gc_logs[] | has("pauses", "pause_total"), .allocation_stalls' 'false, false, 2'
+    faultlab 0 explain z.log
+    says stdout "not their pauses; log with" "Allocation stalls: 2, the longest of 60 ms"
+}

@@ -40,11 +40,28 @@ static const struct example {
     {"[0.1s][info][gc] Using Serial\n[0.2s][info][gc,start] GC(4) Pause Young (Allocation "
      "Failure)\n"
      "[0.3s][info][gc] GC(5) Pause Full (Allocation Failure) 9M->4M(19M) 30.000ms\n"
-     "[0.3s][info][gc] GC(4) Pause Young (Allocation Failure) 9M->4M(19M) 31.000ms\n",
-     "Serial", "full 30 nan;young 1 nan;"},
+     "[0.3s][info][gc] GC(4) Pause Young (Allocation Failure) 9M->4M(19M) 31.000ms\n"
+     "[0.3s][info][gc,cpu] GC(4) User=0.03s Sys=0.00s Real=0.03s\n",
+     "Serial", "full 31 0.03;"},
+    {"GC(3) Pause Young (CMS Final Remark) 9M->9M(19M) 2.000ms\n"
+     "GC(3) User=0.01s Sys=0.00s Real=0.00s\nGC(2) Pause Remark 9M->9M(19M) 5.000ms\n"
+     "GC(2) User=0.03s Sys=0.00s Real=0.01s\n",
+     "CMS", "remark 5 0.03;"},
+    {"GC(3) Pause Young (Normal) (G1 Evacuation Pause) 9M->9M(19M) 2.000ms\n"
+     "GC(2) Pause Remark 9M->9M(19M) 5.000ms\n",
+     "G1", "young 2 nan;remark 5 nan;"},
+    {"GC(1) Pause Init Mark 0.100ms\nGC(1) Pause Final Roots 0.050ms\n", "Shenandoah",
+     "init mark 0.1 nan;final roots 0.05 nan;"},
+    {"1.0: [GC [1 CMS-initial-mark: 5K(9K)] 7K(20K), 0.0010000 secs]\n"
+     "1.1: [GC [YG occupancy: 1 K (9 K)][1 CMS-remark: 5K(9K)] 5K(20K), 0.0030000 secs]\n"
+     "1.2: [Full GC 1.2: [Class Histogram (before full gc): \n   1:  90  4000  [B\n"
+     "   2:  5  200  [[Ljava.lang.Object;\n, 0.0100000 secs]1.3: [CMS: 9K->4K(11K), 0.0100000 "
+     "secs] 9K->4K(20K), 0.0200000 secs]\n",
+     "CMS", "initial mark 1 nan;remark 3 nan;full 20 nan;"},
     {"[0.1s][info][gc] Using The Z Garbage Collector\n"
      "[0.2s][info][gc,phases] GC(0) Y: Pause Mark Start (Major) 0.012ms\n"
      "[0.2s][debug][gc,phases] GC(0) Pause Roots Setup (ZWorker#0) 0.001ms\n"
+     "[0.2s][debug][gc,phases] GC(0) Pause Retire TLABS (VM Thread) 0.001ms\n"
      "[0.2s][info][gc,phases] GC(0) O: Pause Mark End 0,020ms\n"
      "[0.3s][info][gc,stats] Phase: Pause Mark End 0.020 / 0.020 ms\n",
      "Z", "mark start 0.012 nan;mark end 0.02 nan;"},
