@@ -1,6 +1,6 @@
 /*
  * Symptom: more GC threads make pauses longer.
- * Cause: they queue on one monitor for their tasks, and each completion wakes them all again.
+ * Cause: they get their tasks one by one through a monitor, and the pause lasts until all have.
  * Evidence: the waits for that monitor, the context switches, and where the heap's pages lie.
  */
 #include "lib/io.h"

@@ -213,10 +213,8 @@ TEST(a_buffer_comes_from_the_own_fragment_until_that_is_full)
 
 TEST(with_last_out_a_late_thread_is_turned_away)
 {
-    static struct queue queue;
-    static struct termination termination;
+    struct termination termination = {.kind = TERMINATION_LAST_OUT};
 
-    termination_init(&termination, TERMINATION_LAST_OUT, &queue);
     assert_false(termination_open(&termination, 1, 1, 8));
     assert_true(termination_join(&termination, 1));
     termination_offer(&termination);

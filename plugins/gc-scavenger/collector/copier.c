@@ -29,9 +29,12 @@ static void make_old_room(struct copier *copier, size_t bytes)
     heap_retire_old_buffer(copier->heap, &copier->old_buffer);
     if (space_take(&copier->heap->old, 0, bytes, OLD_BUFFER_BYTES, &copier->old_buffer))
         return;
+    /* Several threads may get here at once. The first one speaks. */
+    static pthread_mutex_t last_word = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&last_word);
     warnx("the old space is full, and nothing collects it; raise params.old, or lower params.live "
           "or params.allocate");
-    _Exit(EXIT_FAILURE); /* Several threads may get here at once, which exit() does not allow. */
+    _Exit(EXIT_FAILURE);
 }
 
 static void push_overflow(struct copier *copier, struct object **slot)

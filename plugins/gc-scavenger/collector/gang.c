@@ -1,6 +1,7 @@
 #include "plugins/gc-scavenger/collector/gang.h"
 
 #include "plugins/gc-scavenger/collector/copier.h"
+#include "plugins/gc-scavenger/collector/queue.h"
 #include "plugins/gc-scavenger/collector/random.h"
 #include "plugins/gc-scavenger/collector/termination.h"
 
@@ -136,7 +137,7 @@ struct gang *gang_start(const struct settings *settings, struct heap *heap,
     gang->worker_count = settings->gc_threads;
     gang->workers = allocate_array((size_t)gang->worker_count, sizeof *gang->workers);
     gang->queue.kind = settings->queue;
-    termination_init(&gang->termination, settings->termination, &gang->queue);
+    gang->termination.kind = settings->termination;
     pthread_barrier_init(&gang->settled, NULL, (unsigned)gang->worker_count + 1);
     for (int i = 0; i < gang->worker_count; i++) {
         struct worker *worker = &gang->workers[i];
@@ -191,7 +192,7 @@ struct gang_usage gang_stop(struct gang *gang)
         free(worker->copier.overflow);
     }
     monitor_add_usage(&gang->queue.monitor, &usage.locks);
-    monitor_add_usage(&gang->termination.own_idle, &usage.locks);
+    monitor_add_usage(&gang->termination.idle, &usage.locks);
     monitor_add_usage(&gang->termination.finished, &usage.locks);
     pthread_barrier_destroy(&gang->settled);
     free(gang->workers);

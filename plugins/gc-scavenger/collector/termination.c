@@ -15,14 +15,6 @@ static bool is_running(uint64_t phase, uint32_t collection)
     return collection_in(phase) == collection && claims_in(phase) > 0;
 }
 
-void termination_init(struct termination *termination, enum termination_kind kind,
-                      struct queue *queue)
-{
-    termination->kind = kind;
-    /* As in HotSpot's GCTaskManager, where each completion therefore wakes the idle threads too. */
-    termination->idle = queue->kind == QUEUE_LOCKED ? &queue->monitor : &termination->own_idle;
-}
-
 bool termination_open(struct termination *termination, uint32_t collection, int root_tasks,
                       int steal_tasks)
 {
@@ -91,18 +83,18 @@ void termination_note_completion(struct termination *termination)
 {
     if (termination->kind != TERMINATION_BARRIER)
         return;
-    monitor_enter(termination->idle);
-    termination->unfinished_tasks--;
-    monitor_notify_all(termination->idle);
-    monitor_exit(termination->idle);
+    monitor_enter(&termination->idle);
+    if (--termination->unfinished_tasks == 0)
+        monitor_notify_all(&termination->idle);
+    monitor_exit(&termination->idle);
 }
 
 void termination_run_final_task(struct termination *termination, uint32_t collection)
 {
-    monitor_enter(termination->idle);
+    monitor_enter(&termination->idle);
     while (termination->unfinished_tasks > 0)
-        monitor_wait(termination->idle);
-    monitor_exit(termination->idle);
+        monitor_wait(&termination->idle);
+    monitor_exit(&termination->idle);
 
     monitor_enter(&termination->finished);
     atomic_store_explicit(&termination->finished_collection, collection, memory_order_release);

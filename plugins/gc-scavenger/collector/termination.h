@@ -7,21 +7,18 @@
  */
 #pragma once
 
-#include "plugins/gc-scavenger/collector/queue.h"
+#include "plugins/gc-scavenger/collector/monitor.h"
+#include "plugins/gc-scavenger/collector/settings.h"
 
 struct termination {
     enum termination_kind kind;
     OWN_CACHE_LINE _Atomic uint64_t phase; /* The collection's number, above the count of claims. */
     OWN_CACHE_LINE _Atomic uint32_t finished_collection;
 
-    struct monitor *idle; /* The final task waits here. It guards `unfinished_tasks`. */
+    struct monitor idle; /* The final task waits here. It guards `unfinished_tasks`. */
     int unfinished_tasks;
-    struct monitor own_idle;
     struct monitor finished; /* The coordinator waits here. */
 };
-
-void termination_init(struct termination *termination, enum termination_kind kind,
-                      struct queue *queue);
 
 /* The coordinator's. Opening returns whether the queue needs a final task. */
 bool termination_open(struct termination *termination, uint32_t collection, int root_tasks,
