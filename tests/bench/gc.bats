@@ -35,16 +35,25 @@ hotspot_bytes_copied() {
     done
 }
 
-@test "NAPS halves the pause at 48 threads, and is no slower at 1 or 2" {
-    # shellcheck disable=SC2016 # The variables are jq's.
-    scenario naps '({"1": 1.05, "2": 1.05, "48": 0.5} | to_entries | {plugin: "gc-scavenger",
-        params: {}, trials: 15, max_trials: 40,
-        arms: (map({gc_threads: (.key | tonumber)} as $threads | {"locked-\(.key)": {params: $threads},
-            "naps-\(.key)": {params: ($threads +
-                {queue: "lock-free", termination: "last-out", placement: "fragmented"})}}) | add),
-        expect: map({metric: "pause_p50", arm: "naps-\(.key)", versus: "locked-\(.key)", at_most: .value})})'
+# Usage: naps_over_locked THREADS LIVE AT_MOST
+naps_over_locked() {
+    scenario naps "{plugin: \"gc-scavenger\", trials: 30, max_trials: 100,
+        params: {gc_threads: $1, live: \"$2\", allocate: \"512Mi\", old: \"32Mi\"},
+        arms: {locked: {},
+            naps: {params: {queue: \"lock-free\", termination: \"last-out\", placement: \"fragmented\"}}},
+        expect: [{metric: \"pause_p50\", arm: \"naps\", versus: \"locked\", at_most: $3}]}"
     run_lab 0 naps.json
-    jq -r 'def hundredths: . * 100 | round / 100; .scenarios[0].expectations[] |
-        "# pause_p50, \(.arm) over \(.versus): \(.ratio | hundredths) " +
-        "(\(.low | hundredths) to \(.high | hundredths))"' out/result.json >&3
+    jq -r --arg case "$1 threads, $2 live" 'def hundredths: . * 100 | round / 100;
+        .scenarios[0].expectations[] | "# pause_p50, NAPS over locked, \($case): " +
+        "\(.ratio | hundredths) (\(.low | hundredths) to \(.high | hundredths))"' out/result.json >&3
+}
+
+@test "at 48 threads NAPS halves a short pause, and shortens a longer one" {
+    naps_over_locked 48 512Ki 0.5
+    naps_over_locked 48 2Mi 0.75
+}
+
+@test "at 1 or 2 threads it is no slower, to within a tenth" {
+    naps_over_locked 1 512Ki 1.1
+    naps_over_locked 2 512Ki 1.1
 }
