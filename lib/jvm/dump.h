@@ -46,7 +46,7 @@ void fl_dumps_parse(GPtrArray *dumps, const char *source_name, const char *text,
 /* The same a line at a time, through an fl_log_line_handler. Finishing frees the reader. */
 typedef struct fl_dump_reader fl_dump_reader;
 fl_dump_reader *fl_dump_reader_new(GPtrArray *dumps, const char *source_name);
-void fl_dump_reader_read_line(const struct fl_log_line *line, void *reader);
+void fl_dump_reader_read_line(const struct fl_log_line *line, void *data);
 void fl_dump_reader_finish(fl_dump_reader *reader);
 
 /* Fails once the reader is past its limits. */

@@ -34,7 +34,7 @@ typedef struct fl_gc_log fl_gc_log;
 fl_gc_log *fl_gc_log_new(fl_gc_pause_handler handle, void *data);
 
 /* An fl_log_line_handler. Lines of other programs are skipped. */
-void fl_gc_log_read_line(const struct fl_log_line *line, void *log);
+void fl_gc_log_read_line(const struct fl_log_line *line, void *data);
 
 /* Hands over the last pause, and frees the log. */
 struct fl_gc_log_facts fl_gc_log_finish(fl_gc_log *log);

@@ -11,7 +11,7 @@ void fl_pauses_free(fl_pauses *pauses);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_pauses, fl_pauses_free)
 
 /* An fl_gc_pause_handler. */
-void fl_pauses_add(const struct fl_gc_pause *pause, void *pauses);
+void fl_pauses_add(const struct fl_gc_pause *pause, void *data);
 size_t fl_pauses_count(const fl_pauses *pauses);
 
 /* Adds the keys that docs/gc-logs.md lists. The numbers among them are the plugins' metrics. */

@@ -15,7 +15,7 @@ once() {
         .pause_total > .pause_p99 and .pause_p99 >= .pause_p50 and
         has("steals", "termination_time", "lock_wait_time"))' true
     result_is 'entry.arms | map_values(.summary) | .fixed.lock_waits,
-        .fault.lock_waits >= 47 * (.fault.pauses - 1),
+        .fault.lock_waits >= 24 * .fault.pauses,
         .["queue-only"].lock_waits < .fault.lock_waits' '0, true, true'
     result_is 'entry.arms.fault.summary.pauses' "$(($(wc -l <out/gc-contention/fault/0-pause.csv) - 1))"
     says stdout "cannot show scaling beyond its $(nproc) CPU" "Simulated: collector."

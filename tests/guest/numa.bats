@@ -13,8 +13,8 @@ load ../e2e/helpers
 threads_by_cpu() {
     local pid
     pid=$(pgrep -f "^$STAGE/plugins/gc-scavenger/collector") || return
-    grep -lx gc "/proc/$pid"/task/*/comm | sed 's/comm$/status/' |
-        xargs -r awk '/^Cpus_allowed_list/ { print $2 }' | sort | uniq -c | xargs
+    awk '/^Name:/ { name = $2 } name == "gc" && /^Cpus_allowed_list/ { print $2 }' \
+        "/proc/$pid"/task/*/status | sort | uniq -c | xargs
 }
 
 is_pinned_evenly() {

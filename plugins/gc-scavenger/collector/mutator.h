@@ -21,8 +21,8 @@ struct mutator {
 void mutator_init(struct mutator *mutator, const struct settings *settings, int number,
                   struct heap *heap, struct safepoint *safepoint);
 
-/* A thread's body. */
-void *mutator_run(void *mutator);
+/* A thread's body. It takes a mutator. */
+void *mutator_run(void *argument);
 
 /* NULL until the first step. */
 static inline struct object **mutator_table(const struct mutator *mutator)

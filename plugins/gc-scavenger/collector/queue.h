@@ -27,10 +27,10 @@ enum {
 _Static_assert(QUEUE_CAPACITY >= TASKS_MAX + GC_THREADS_MAX, "the queue must never fill up");
 
 struct queue {
-    enum queue_kind kind;
     struct monitor monitor; /* If locked. */
     OWN_CACHE_LINE _Atomic uint32_t head;
     OWN_CACHE_LINE _Atomic uint32_t tail; /* If lock-free, idle threads park on it. */
+    enum queue_kind kind;
     _Atomic struct task tasks[QUEUE_CAPACITY];
 };
 

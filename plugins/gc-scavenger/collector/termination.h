@@ -11,12 +11,12 @@
 #include "plugins/gc-scavenger/collector/settings.h"
 
 struct termination {
-    enum termination_kind kind;
     OWN_CACHE_LINE _Atomic uint64_t phase; /* The collection's number, above the count of claims. */
     OWN_CACHE_LINE _Atomic uint32_t finished_collection;
+    enum termination_kind kind;
 
-    struct monitor idle; /* The final task waits here. It guards `unfinished_tasks`. */
     int unfinished_tasks;
+    struct monitor idle;     /* The final task waits here. It guards `unfinished_tasks`. */
     struct monitor finished; /* The coordinator waits here. */
 };
 
