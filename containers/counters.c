@@ -127,6 +127,13 @@ double fl_counters_now(const fl_cgroup *cgroup, const char *metric)
     return NAN;
 }
 
+double fl_counters_cpu_periods(const fl_cgroup *cgroup)
+{
+    static const struct source source = {"cpu.stat", "nr_periods ", 1, false};
+
+    return read_counter(cgroup, &(struct counter){NULL, FL_CPU, false, source, source});
+}
+
 double fl_counters_anon_bytes(const fl_cgroup *cgroup)
 {
     return read_counter(cgroup, &anon_memory);

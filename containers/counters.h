@@ -9,6 +9,9 @@ bool fl_counters_read(const fl_cgroup *cgroup, cJSON *metrics, GError **error);
 /* One of those metrics, right now. NaN if it cannot be read. */
 double fl_counters_now(const fl_cgroup *cgroup, const char *metric);
 
+/* The periods of its CPU limit in which it has run. NaN if that cannot be read. */
+double fl_counters_cpu_periods(const fl_cgroup *cgroup);
+
 /* Memory in use without page cache, right now. NaN if it cannot be read. */
 double fl_counters_anon_bytes(const fl_cgroup *cgroup);
 

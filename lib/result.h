@@ -30,6 +30,13 @@ enum {
 /* Part of a note, which a report that sets JDKs side by side leaves out. */
 #define FL_NOTE_UNAFFECTED "is not known to have this incident"
 
+/* The runner's own series. A neighbor's follows its name and a dot. */
+#define FL_SERIES_CPU "cgroup.cpu"
+#define FL_SERIES_MEMORY "cgroup.memory"
+#define FL_SERIES_THROTTLING "cgroup.throttling"
+#define FL_SERIES_NEIGHBOR_IO "iops"
+#define FL_SERIES_NEIGHBOR_CPU "cpus"
+
 const char *fl_verdict_name(enum fl_verdict verdict);
 
 /* The one that a run with both ends with. */

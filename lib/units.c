@@ -225,3 +225,15 @@ char *fl_format_value(double value, const char *unit)
     }
     return fl_streq(unit, "fraction") ? format_figure(value * 100, "%") : format_figure(value, "");
 }
+
+char *fl_format_span(double seconds)
+{
+    double whole = round(seconds);
+    double minutes = round(seconds / 60);
+
+    if (whole < 60)
+        return fl_format_value(seconds, "seconds");
+    if (whole < 3600)
+        return g_strdup_printf("%.0f min %.0f s", floor(whole / 60), fmod(whole, 60));
+    return g_strdup_printf("%.0f h %.0f min", floor(minutes / 60), fmod(minutes, 60));
+}

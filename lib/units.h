@@ -17,3 +17,6 @@ bool fl_parse_percentage(const char *text, double *ret_fraction);
 
 /* Three significant digits in a fitting scale. `unit` is a metric's unit, or NULL. */
 char *fl_format_value(double value, const char *unit);
+
+/* A stretch of waiting: "8.5 s", "2 min 5 s" or "1 h 20 min". */
+char *fl_format_span(double seconds);

@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* For a JVM to start and stop. */
-static const double GUESSED_SECONDS = 2;
-
 /* It counts every metric, though those that turn out constant will not be weighed. */
 static int rounds_needed(const fl_plan *plan, const cJSON *entry, const struct fl_gate *gate)
 {
@@ -17,18 +14,6 @@ static int rounds_needed(const fl_plan *plan, const cJSON *entry, const struct f
     FL_JSON_EACH (metric, gate->metrics ? NULL : fl_json_get(entry, "metrics"))
         count += fl_compare_weighs(gate, metric);
     return fl_stats_fewest_for(fl_compare_level(gate, count * plan->arm_count));
-}
-
-static double seconds_per_round(const fl_plan *plan)
-{
-    double seconds = 0;
-
-    for (int i = 0; i < plan->arm_count; i++)
-        if (!plan->arms[i].obstacle)
-            seconds += fl_json_number(plan->scenario->root, "trial_time",
-                                      fmin(plan->arms[i].arm->phases_seconds + GUESSED_SECONDS,
-                                           plan->arms[i].arm->timeout_seconds));
-    return seconds;
 }
 
 cJSON *fl_forecast(const fl_plan *const plans[2], const cJSON *entry, const struct fl_gate *gate)
@@ -46,7 +31,7 @@ cJSON *fl_forecast(const fl_plan *const plans[2], const cJSON *entry, const stru
     }
     int needed = rounds_needed(plans[1], entry, gate);
     int fewest = CLAMP(needed, scenario->trials, scenario->max_trials);
-    double seconds = seconds_per_round(plans[0]) + seconds_per_round(plans[1]);
+    double seconds = fl_plan_guess_round(plans[0]) + fl_plan_guess_round(plans[1]);
     fl_json_put_number(forecast, "arms", plans[1]->arm_count);
     fl_json_put_number(forecast, "rounds_needed", needed);
     fl_json_put_number(forecast, "fewest_rounds", fewest);

@@ -1,5 +1,6 @@
 /* fio as a neighbor. It prints a JSON report many times a second, which shows that it works. */
 #include "core/neighbors/tool.h"
+#include "lib/result.h"
 
 #include "lib/io.h"
 #include "lib/text.h"
@@ -148,6 +149,7 @@ static bool progress(struct fl_tool_job *job, double *ret_work, GError **error)
     int cause = (int)fl_json_number(fl_json_first(fl_json_get(job->status, "jobs")), "error", 0);
 
     *ret_work = completed_in(job->status);
+    job->work_counted = fl_json_number(job->status, "timestamp_ms", NAN) / 1000;
     return cause == 0 || fl_fail(error, "failed: %s; check its options", g_strerror(cause));
 }
 
@@ -187,5 +189,6 @@ const struct fl_tool fl_tool_fio = {
     .add_arguments = add_arguments,
     .sift = sift,
     .progress = progress,
+    .pace_series = FL_SERIES_NEIGHBOR_IO,
     .report = report,
 };

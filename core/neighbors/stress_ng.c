@@ -1,5 +1,6 @@
 /* stress-ng as a neighbor. It reports only as it ends, so until then its cgroup speaks for it. */
 #include "core/neighbors/tool.h"
+#include "lib/result.h"
 
 #include "containers/counters.h"
 #include "lib/io.h"
@@ -107,6 +108,7 @@ static bool progress(struct fl_tool_job *job, double *ret_work, GError **error)
         return fl_fail(error, "lost a worker, which was skipped or ended early; see its log");
     /* Only CPU time that is used after all have started is the workers' own. */
     *ret_work = job->processes ? fl_counters_now(job->cgroup, "cpu_time") : 0;
+    job->work_counted = fl_now();
     if (!job->processes && processes >= expected &&
         fl_counters_anon_bytes(job->cgroup) >= wanted_bytes)
         job->processes = expected;
@@ -161,5 +163,6 @@ const struct fl_tool fl_tool_stress_ng = {
     .memory_bytes = memory_bytes,
     .add_arguments = add_arguments,
     .progress = progress,
+    .pace_series = FL_SERIES_NEIGHBOR_CPU,
     .report = report,
 };

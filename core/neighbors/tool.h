@@ -17,6 +17,7 @@ struct fl_tool_job {
     GString *unread;     /* Output that `sift` has yet to make sense of. */
     cJSON *status;       /* The latest report in that output, up to its stop. */
     cJSON *first_status; /* The one from which its work counts. */
+    double work_counted; /* When `progress` last counted, in seconds on any one clock. */
     bool is_stopped;
     int processes; /* How many it had once all were at work. */
 };
@@ -41,6 +42,8 @@ struct fl_tool {
     void (*sift)(struct fl_tool_job *job, GString *output);
     /* A count that rises while it works, and is 0 until all of it does. */
     bool (*progress)(struct fl_tool_job *job, double *ret_work, GError **error);
+    /* The series of how fast that count rises. */
+    const char *pace_series;
     /* Once it has ended: its own figures, by the names in `metrics`. */
     bool (*report)(const struct fl_tool_job *job, cJSON *figures, GError **error);
 };

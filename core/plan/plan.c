@@ -185,3 +185,17 @@ void fl_plan_free(fl_plan *plan)
     g_ptr_array_unref(plan->notes);
     g_free(plan);
 }
+
+double fl_plan_guess_round(const fl_plan *plan)
+{
+    static const double JVM_START_AND_STOP_SECONDS = 2;
+    double seconds = 0;
+
+    for (int i = 0; i < plan->arm_count; i++)
+        if (!plan->arms[i].obstacle)
+            seconds +=
+                fl_json_number(plan->scenario->root, "trial_time",
+                               MIN(plan->arms[i].arm->phases_seconds + JVM_START_AND_STOP_SECONDS,
+                                   plan->arms[i].arm->timeout_seconds));
+    return seconds;
+}

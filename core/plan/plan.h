@@ -62,3 +62,6 @@ void fl_plan_note(fl_plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Whether every arm that the expectation names will run. */
 bool fl_plan_can_judge(const fl_plan *plan, const struct fl_expectation *expectation);
+
+/* The seconds that a round may take: by `trial_time`, or else by the declared phases. */
+double fl_plan_guess_round(const fl_plan *plan);

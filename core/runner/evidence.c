@@ -1,18 +1,17 @@
 #include "core/runner/evidence.h"
 
 #include "core/runner/record.h"
+#include "core/runner/series.h"
 #include "core/scenario/metrics.h"
 #include "lib/io.h"
 #include "lib/secrets.h"
 #include "lib/text.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <unistd.h>
 
 enum {
     METRICS_MAX = 2000,
-    SERIES_MAX = 200,
     FINDINGS_MAX = 1000,
 };
 
@@ -79,46 +78,6 @@ static bool record_metric(struct fl_trial_state *trial, const char *name, const 
     return true;
 }
 
-static const int *open_series(struct fl_trial_state *trial, const char *name, GError **error)
-{
-    const int *known = g_hash_table_lookup(trial->series, name);
-
-    if (known)
-        return known;
-    if (g_hash_table_size(trial->series) >= SERIES_MAX) {
-        (void)fl_fail(error, "the plugin is over the limit of %d series", SERIES_MAX);
-        return NULL;
-    }
-    g_autofree char *file_name = g_strconcat(name, ".csv", NULL);
-    g_autofree char *path = NULL;
-    int fd = fl_trial_create_file(trial, file_name, &path, error);
-    if (fd < 0)
-        return NULL;
-    dprintf(fd, "time,value\n");
-    fl_json_put_text(fl_json_get(trial->record, "series"), name, path);
-    g_hash_table_insert(trial->series, g_strdup(name), g_memdup2(&fd, sizeof fd));
-    return g_hash_table_lookup(trial->series, name);
-}
-
-static bool record_point(struct fl_trial_state *trial, const char *name, const cJSON *request,
-                         GError **error)
-{
-    double value = fl_json_number(request, "value", NAN);
-    const int *fd = open_series(trial, name, error);
-
-    if (!fd)
-        return false;
-    if (!isfinite(value))
-        return fl_fail(error, "a point of the series \"%s\" is not a finite number", name);
-    if (trial->series_bytes > 64 * FL_MIB)
-        return fl_fail(error, "the plugin's series are over the limit of 64 MiB a trial");
-    int written = dprintf(*fd, "%.6f,%.15g\n", fl_json_number(request, "time", 0), value);
-    if (written < 0)
-        return fl_fail_errno(error, "cannot store the series \"%s\"", name);
-    trial->series_bytes += (size_t)written;
-    return true;
-}
-
 static bool record_finding(struct fl_trial_state *trial, const char *kind, const cJSON *request,
                            GError **error)
 {
@@ -156,7 +115,8 @@ bool fl_evidence_record(struct fl_trial_state *trial, const cJSON *request, GErr
     if (name && fl_streq(action, "metric"))
         return record_metric(trial, name, fl_json_get(request, "value"), error);
     if (name && fl_streq(action, "point"))
-        return record_point(trial, name, request, error);
+        return fl_series_add_plugins(trial, name, fl_json_number(request, "time", 0),
+                                     fl_json_number(request, "value", NAN), error);
     if (name && fl_streq(action, "finding"))
         return record_finding(trial, name, request, error);
     if (!name || !fl_streq(action, "simulated"))

@@ -121,7 +121,7 @@ static bool keep_time(struct fl_trial_state *trial, double deadline, GError **er
     if (now >= trial->next_tick) {
         fl_trial_sample_memory(trial);
         trial->next_tick = now + TICK_SECONDS;
-        if (!fl_window_tend(trial))
+        if (!fl_window_tend(trial) || !fl_sampler_tend(trial, error))
             return false;
     }
     if (now >= deadline && !trial->has_timed_out)

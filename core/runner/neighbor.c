@@ -35,6 +35,7 @@ bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neigh
         .job.options = plan->options,
         .job.limit_seconds = trial->arm->arm->timeout_seconds + STOP_PATIENCE_SECONDS,
         .job.unread = g_string_new(NULL),
+        .sampled_work = NAN,
         .working_since = NAN,
         .counted_since = NAN,
         .stopped = NAN,

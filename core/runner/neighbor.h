@@ -9,6 +9,8 @@ struct fl_neighbor {
     struct fl_program *program; /* NULL until it is started. */
     double work;
     double last_progress;
+    double sampled_work; /* `work` and the job's `work_counted` at the last sample. */
+    double sampled_work_counted;
     double working_since; /* These three are NaN until then. */
     double counted_since; /* It works, and the window is open. */
     double stopped;

@@ -65,8 +65,12 @@ static bool run_round(struct pair_rounds *rounds, int round, GError **error)
     int count = 2 * rounds->stages[0].setup.plan->arm_count;
     int order[2 * FL_ARMS_MAX];
 
-    for (int i = 0; i < count; i++)
+    rounds->turn.round_trials = 0;
+    for (int i = 0; i < count; i++) {
         order[i] = i;
+        rounds->turn.round_trials += is_due(rounds, i % 2, i / 2);
+    }
+    rounds->turn.round_trials_left = rounds->turn.round_trials;
     fl_shuffle(order, count, rounds->random);
     rounds->turn.round = round;
     for (int i = 0; i < count; i++) {
@@ -131,7 +135,7 @@ bool fl_pair_rounds_run(const struct fl_stage_setup sides[2], const struct fl_ga
                         fl_stage_open(&rounds.stages[1], &failure) &&
                         run_until_decided(&rounds, &failure);
 
-    fl_progress_clear(&rounds.turn.progress);
+    fl_progress_clear(sides[0].progress);
     cJSON_Delete(rounds.pacing.open);
     for (int side = 0; side < 2; side++) {
         fl_stage_close(&rounds.stages[side], failure ? NULL : &failure);

@@ -15,6 +15,7 @@ static bool run_round(struct rounds *rounds, int round, GError **error)
     const fl_scenario *scenario = rounds->stage.setup.plan->scenario;
 
     rounds->turn.round = round;
+    rounds->turn.round_trials = rounds->turn.round_trials_left = rounds->order_count;
     rounds->turn.last_round = round < scenario->trials ? scenario->trials : scenario->max_trials;
     for (int i = 0; i < rounds->order_count; i++)
         if (!fl_stage_run_trial(&rounds->stage, rounds->order[i], &rounds->turn, error))
@@ -54,7 +55,7 @@ enum fl_verdict fl_rounds_run(const struct fl_stage_setup *setup)
             rounds.order[rounds.order_count++] = i;
     if (fl_stage_open(&rounds.stage, &failure))
         verdict = run_until_decided(&rounds, &failure);
-    fl_progress_clear(&rounds.turn.progress);
+    fl_progress_clear(setup->progress);
     fl_stage_close(&rounds.stage, failure ? NULL : &failure);
     if (failure)
         return fl_record_failure(setup->entry, setup->plan, failure);

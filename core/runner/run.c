@@ -1,6 +1,8 @@
 #include "core/runner/run.h"
 
 #include "containers/state.h"
+#include "core/runner/activity.h"
+#include "core/runner/outlook.h"
 #include "core/runner/pair_rounds.h"
 #include "core/runner/record.h"
 #include "core/runner/rounds.h"
@@ -13,6 +15,8 @@ struct fl_run {
     GError *save_failure;
     GHashTable *name_uses;
     GPtrArray *leftovers;
+    struct fl_activity start;
+    struct fl_progress progress;
 };
 
 /* Returns false, and leaves the host alone, if no scenario can run. */
@@ -37,6 +41,7 @@ static bool open_lab(fl_run *run)
 static void save(fl_run *run)
 {
     g_clear_error(&run->save_failure);
+    fl_activity_record(run->setup.result, run->start);
     fl_store_save(run->setup.store, run->setup.result, &run->save_failure);
 }
 
@@ -58,6 +63,7 @@ fl_run *fl_run_begin(const struct fl_run_setup *setup)
     *run = (fl_run){
         .setup = *setup,
         .lab = fl_lab_new(),
+        .start = fl_activity_now(),
         .name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .leftovers = g_ptr_array_new_with_free_func(g_free),
     };
@@ -73,11 +79,11 @@ static const GError *obstacle_to(const fl_run *run, const fl_plan *plan)
     return plan->has_disk ? run->lab->device_failure : NULL;
 }
 
-static struct fl_stage_setup stage_for(const fl_run *run, const fl_plan *plan, cJSON *entry,
+static struct fl_stage_setup stage_for(fl_run *run, const fl_plan *plan, cJSON *entry,
                                        const char *folder)
 {
     return (struct fl_stage_setup){run->lab, run->setup.store, run->setup.result, plan,
-                                   entry,    folder,           run->setup.seed};
+                                   entry,    folder,           run->setup.seed,   &run->progress};
 }
 
 static void record_time(const fl_run *run, const struct fl_stage_setup *stage, double started,
@@ -101,6 +107,7 @@ enum fl_verdict fl_run_scenario(fl_run *run, const fl_plan *plan, cJSON *entry)
     if (obstacle_to(run, plan)) {
         verdict = fl_record_failure(entry, plan, obstacle_to(run, plan));
     } else {
+        fl_outlook_update(&run->progress, run->setup.plans, plan, run->setup.result);
         verdict = fl_lab_is_aborted(run->lab) ? FL_ABORTED : fl_rounds_run(&stage);
         record_time(run, &stage, started, verdict != FL_ABORTED);
     }
@@ -130,6 +137,7 @@ void fl_run_pair(fl_run *run, const fl_plan *const plans[2], cJSON *const entrie
     if (obstacle_to(run, plans[0]) || obstacle_to(run, plans[1])) {
         skip_pair(run, plans, entries);
     } else {
+        fl_outlook_update(&run->progress, run->setup.plans, plans[1], run->setup.result);
         bool has_finished = !fl_lab_is_aborted(run->lab) && fl_pair_rounds_run(sides, gate);
         record_time(run, &sides[0], started, has_finished);
         record_time(run, &sides[1], started, has_finished);

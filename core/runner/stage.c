@@ -3,6 +3,7 @@
 #include "containers/undo.h"
 #include "core/judge/judge.h"
 #include "core/runner/trial.h"
+#include "lib/io.h"
 
 static bool start_worker(struct fl_stage *stage, GError **error)
 {
@@ -56,16 +57,20 @@ bool fl_stage_run_trial(struct fl_stage *stage, int arm_index, struct fl_turn *t
     /* A comparison goes on after one arm has taken the plugin child down. */
     if (fl_lab_is_aborted(setup->lab) || (!stage->worker->pid && !start_worker(stage, error)))
         return false;
-    fl_progress_show(&turn->progress, setup->entry_folder, turn->round, turn->last_round, arm_name);
+    fl_progress_show(setup->progress, setup->entry_folder, turn, arm_name);
+    double started = fl_now();
     cJSON *record =
         fl_trial_run(&(struct fl_trial_setup){setup->lab, setup->store, setup->plan, stage->worker,
                                               setup->entry, setup->entry_folder, arm_index,
                                               stage->arm_dirs[arm_index], turn->round, setup->seed},
                      &failure);
+    turn->round_trials_left--;
     if (turn->round < 0) {
         fl_json_put(arm, "preparation", record);
     } else {
         fl_json_put_number(record, "sequence", turn->sequence++);
+        setup->progress->timed_seconds += fl_now() - started;
+        setup->progress->timed_trials++;
         cJSON_AddItemToArray(fl_json_get(arm, "trials"), record);
     }
 

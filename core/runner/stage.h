@@ -16,6 +16,7 @@ struct fl_stage_setup {
     cJSON *entry;
     const char *entry_folder;
     guint32 seed;
+    struct fl_progress *progress;
 };
 
 struct fl_stage {
@@ -24,14 +25,6 @@ struct fl_stage {
     fl_worker *worker;
     char *scratch;
     char *arm_dirs[FL_ARMS_MAX];
-};
-
-/* What the trials of one set of rounds share. */
-struct fl_turn {
-    int round; /* -1 prepares the arm. */
-    int last_round;
-    int sequence;
-    struct fl_progress progress;
 };
 
 bool fl_stage_open(struct fl_stage *stage, GError **error);

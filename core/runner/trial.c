@@ -4,6 +4,7 @@
 #include "core/judge/soundness.h"
 #include "core/runner/loop.h"
 #include "core/runner/neighbor.h"
+#include "core/runner/series.h"
 #include "core/runner/window.h"
 #include "lib/io.h"
 #include "lib/secrets.h"
@@ -253,12 +254,6 @@ static void conclude(struct fl_trial_state *trial)
     }
 }
 
-static void close_series(void *fd)
-{
-    fl_close(fd);
-    g_free(fd);
-}
-
 static void attempt(struct fl_trial_state *trial,
                     bool (*step)(const struct fl_trial_state *trial, GError **error))
 {
@@ -299,7 +294,7 @@ cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error)
         .secrets = setup->plan->scenario->secrets,
         .programs = g_ptr_array_new_with_free_func((GDestroyNotify)fl_program_free),
         .log_budget = fl_log_budget_for_trial(),
-        .series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_series),
+        .series = fl_series_table_new(),
         .file_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .record = cJSON_CreateObject(),
         .neighbors = g_ptr_array_new_with_free_func((GDestroyNotify)fl_neighbor_free),

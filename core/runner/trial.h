@@ -6,6 +6,7 @@
 #include "core/plan/plan.h"
 #include "core/runner/lab.h"
 #include "core/runner/log.h"
+#include "core/runner/sampler.h"
 #include "core/runner/site.h"
 #include "core/runner/store.h"
 
@@ -44,6 +45,8 @@ struct fl_trial_state {
     struct fl_log_budget log_budget;
     GHashTable *series; /* From name to open file. */
     size_t series_bytes;
+    int plugin_series;
+    struct fl_sampler sampler;
     GHashTable *file_names;
     cJSON *record;
     cJSON *metrics;
