@@ -46,7 +46,8 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard $(1)))
 LIB_OBJECTS := $(call objects,lib/*.c lib/*/*.c)
 KIT_OBJECTS := $(call objects,plugins/kit/*.c)
 CLI_OBJECTS := $(call objects,core/cli/*.c)
-CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(call objects,core/*/*.c containers/*.c reports/*.c))
+CORE_OBJECTS := $(filter-out $(CLI_OBJECTS),$(call objects,core/*/*.c containers/*.c reports/*.c \
+	reports/*/*.c))
 COLLECTOR := $(BUILD)/plugins/gc-scavenger/collector
 COLLECTOR_MAIN := $(call objects,plugins/gc-scavenger/collector/main.c)
 COLLECTOR_OBJECTS := $(filter-out $(COLLECTOR_MAIN),$(call objects,plugins/gc-scavenger/collector/*.c))
@@ -72,6 +73,8 @@ $(BUILD)/objects/%.o: %.c Makefile
 	$(call say,CC)
 	mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/objects/reports/html/page.o: reports/html/style.css
 
 $(BUILD)/objects/lib.a: $(LIB_OBJECTS)
 $(BUILD)/objects/kit.a: $(KIT_OBJECTS)

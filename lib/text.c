@@ -51,6 +51,14 @@ const char *fl_skip_bom(const char *text)
     return g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text;
 }
 
+/* Line separators, the marks that reverse text, and the two characters that XML forbids. */
+static bool is_disruptive(gunichar character)
+{
+    return (character >= 0x2028 && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069) || character == 0xfffe ||
+           character == 0xffff;
+}
+
 char *fl_printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -62,10 +70,22 @@ char *fl_printable(const char *text)
             g_string_append_c(safe, ' ');
         else if (g_unichar_iscntrl(character) && character != '\n')
             g_string_append_printf(safe, "\\x%02x", character);
+        else if (is_disruptive(character))
+            g_string_append_printf(safe, "\\u%04x", character);
         else
             g_string_append_unichar(safe, character);
     }
     return g_string_free(safe, false);
+}
+
+char *fl_clip(const char *text, long characters_max)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+
+    if (g_utf8_strlen(valid, -1) <= characters_max)
+        return g_steal_pointer(&valid);
+    *g_utf8_offset_to_pointer(valid, characters_max - (long)strlen("...")) = '\0';
+    return g_strconcat(valid, "...", NULL);
 }
 
 char *fl_join_words(const GPtrArray *words, const char *last_joint)

@@ -29,6 +29,9 @@ const char *fl_skip_bom(const char *text);
 /* Valid UTF-8 with control characters other than newline spelled out, for a terminal. */
 char *fl_printable(const char *text);
 
+/* Valid UTF-8 of at most this many characters, which end in "..." if it had more. */
+char *fl_clip(const char *text, long characters_max);
+
 /* "a, b or c", with `last_joint` for "or". */
 char *fl_join_words(const GPtrArray *words, const char *last_joint);
 

@@ -2,6 +2,7 @@
 
 #include "lib/result.h"
 #include "lib/text.h"
+#include "reports/changes.h"
 #include "reports/layout.h"
 #include "reports/sentences.h"
 #include "reports/terminal.h"
@@ -14,109 +15,30 @@ enum {
     MARK_COLUMNS = 8
 };
 
-static char *describe_side(const cJSON *side)
-{
-    const char *jdk = fl_json_string(side, "jdk");
-    const char *arm = fl_json_string(side, "arm");
-
-    if (fl_json_string(side, "result"))
-        return g_strdup(fl_json_string(side, "result"));
-    return g_strconcat(arm ? "arm " : "", arm ? arm : "", arm && jdk ? " on " : "",
-                       jdk ? "JDK " : "", jdk, NULL);
-}
-
 static void render_heading(GString *out, const cJSON *result)
 {
-    g_autofree char *from = describe_side(fl_json_follow(result, "comparison.from"));
-    g_autofree char *to = describe_side(fl_json_follow(result, "comparison.to"));
+    g_autofree char *title = fl_changes_title(result);
     g_autofree char *host = fl_sentence_host(result);
     g_auto(GStrv) gated = fl_json_to_strv(fl_json_follow(result, "comparison.gate"));
     g_autofree char *gate = g_strjoinv(", ", gated);
 
-    fl_layout_paragraph(out, "", "From %s to %s", from, to);
+    fl_layout_paragraph(out, "", "%s", title);
     if (fl_json_get(result, "host"))
         fl_layout_paragraph(out, "", "%s", host);
     if (gated[0])
         fl_layout_paragraph(out, "", "Gated metrics: %s. The others only advise.", gate);
 }
 
-static const char *mark_of(const cJSON *change)
-{
-    static const char *const marks[] = {
-        [FL_NOT_MET] = "fails", [FL_INCONCLUSIVE] = "unsure", [FL_VERDICT_ERROR] = "error"};
-    const char *mark = marks[(int)fl_json_number(change, "exit", FL_MET)];
-    const char *kind = fl_json_string(change, "change");
-
-    if (mark || fl_json_get(change, "accepted"))
-        return mark ? mark : "accepted";
-    if (fl_streq(kind, "incident_cured") || fl_streq(kind, "metric_better"))
-        return "better";
-    return fl_json_flag(change, "advisory") ? "advice" : "note";
-}
-
-static bool is_harmless_doubt(const cJSON *change)
-{
-    return fl_json_get(change, "could_hide") && !fl_json_get(change, "accepted") &&
-           fl_json_number(change, "exit", FL_MET) == FL_MET;
-}
-
-static bool agree_on(const cJSON *left, const cJSON *right, const char *const *keys)
-{
-    for (; *keys; keys++)
-        if ((fl_json_get(left, *keys) || fl_json_get(right, *keys)) &&
-            !cJSON_Compare(fl_json_get(left, *keys), fl_json_get(right, *keys), true))
-            return false;
-    return true;
-}
-
-/* Takes the first of `pending` out of it, with all that agree with it on these keys. */
-static GPtrArray *take_group(GPtrArray *pending, const char *const *keys)
-{
-    GPtrArray *group = g_ptr_array_new();
-    const cJSON *first = pending->pdata[0];
-
-    for (guint i = 0; i < pending->len;)
-        if (agree_on(first, pending->pdata[i], keys))
-            g_ptr_array_add(group, g_ptr_array_remove_index(pending, i));
-        else
-            i++;
-    return group;
-}
-
-/* "a (baseline and fault); b (fault)". It empties `changes`. */
-static char *describe_places(GPtrArray *changes)
-{
-    GString *text = g_string_new(NULL);
-
-    while (changes->len) {
-        g_autoptr(GPtrArray) group =
-            take_group(changes, (const char *[]){"scenario", "point", NULL});
-        g_autoptr(GPtrArray) arms = g_ptr_array_new();
-        const cJSON *first = group->pdata[0];
-        if (!fl_json_string(first, "scenario"))
-            continue;
-        for (guint i = 0; i < group->len; i++)
-            if (fl_json_string(group->pdata[i], "arm"))
-                g_ptr_array_add(arms, (char *)fl_json_string(group->pdata[i], "arm"));
-        g_autofree char *label =
-            fl_sentence_label(fl_json_string(first, "scenario"), fl_json_get(first, "point"));
-        g_autofree char *names = fl_join_words(arms, "and");
-        g_string_append_printf(text, arms->len ? "%s%s (%s)" : "%s%s%s", text->len ? "; " : "",
-                               label, names);
-    }
-    return g_string_free(text, false);
-}
-
-static void render_group(GString *out, GPtrArray *group)
+static void render_group(GString *out, const struct fl_change_group *group)
 {
     static const char *const details[][2] = {
         {"old", INDENT "Old: "}, {"new", INDENT "New: "}, {"accepted", INDENT "Reason: "}};
-    const cJSON *change = group->pdata[0];
-    g_autofree char *places = describe_places(group);
+    const cJSON *change = group->first;
 
-    fl_layout_definition(out, MARK_COLUMNS, mark_of(change), fl_json_string(change, "sentence"));
-    if (places[0])
-        fl_layout_paragraph(out, INDENT "In ", "%s", places);
+    fl_layout_judged(out, MARK_COLUMNS, fl_changes_mark(change),
+                     fl_json_string(change, "sentence"));
+    if (group->places[0])
+        fl_layout_paragraph(out, INDENT "In ", "%s", group->places);
     for (size_t i = 0; i < G_N_ELEMENTS(details); i++)
         if (fl_json_string(change, details[i][0]))
             fl_layout_paragraph(out, details[i][1], "%s", fl_json_string(change, details[i][0]));
@@ -124,90 +46,44 @@ static void render_group(GString *out, GPtrArray *group)
         fl_layout_lines(out, INDENT "| ", fl_json_string(change, "last_lines"));
 }
 
-static void render_section(GString *out, const cJSON *changes, const char *section,
+static void render_section(GString *out, const cJSON *result, const char *section,
                            const char *heading)
 {
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_autoptr(GPtrArray) groups = fl_changes_group(result, section);
 
-    FL_JSON_EACH (change, changes)
-        if (fl_streq(fl_json_string(change, "section"), section) && !is_harmless_doubt(change))
-            g_ptr_array_add(pending, change);
-    if (pending->len)
+    if (groups->len)
         g_string_append_printf(out, "\n%s\n", heading);
-    while (pending->len) {
-        g_autoptr(GPtrArray) group = take_group(
-            pending, (const char *[]){"sentence", "exit", "old", "new", "accepted", NULL});
-        render_group(out, group);
-    }
+    for (guint i = 0; i < groups->len; i++)
+        render_group(out, groups->pdata[i]);
 }
 
-static void render_doubts(GString *out, const cJSON *changes)
+static void render_doubts(GString *out, const cJSON *result)
 {
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_autoptr(GPtrArray) lines = fl_changes_doubts(result);
 
-    FL_JSON_EACH (change, changes)
-        if (is_harmless_doubt(change))
-            g_ptr_array_add(pending, change);
-    if (pending->len)
-        g_string_append(out, "\nUndecided metrics, and the change that each could hide\n");
-    while (pending->len) {
-        g_autoptr(GPtrArray) group =
-            take_group(pending, (const char *[]){"scenario", "point", "arm", NULL});
-        g_autoptr(GString) list = g_string_new(NULL);
-        for (guint i = 0; i < group->len; i++)
-            g_string_append_printf(list, "%s%s %s", i ? ", " : "",
-                                   fl_json_string(group->pdata[i], "metric"),
-                                   fl_json_string(group->pdata[i], "could_hide"));
-        g_ptr_array_set_size(group, 1);
-        g_autofree char *place = describe_places(group);
-        fl_layout_paragraph(out, "  - ", "%s: %s", place, list->str);
-    }
-}
-
-static void render_extent(GString *out, const cJSON *result)
-{
-    const cJSON *entries = fl_json_get(result, "scenarios");
-    int pairs = cJSON_GetArraySize(entries) / 2;
-    int trials = 0;
-
-    FL_JSON_EACH (entry, entries)
-        FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
-            trials += cJSON_GetArraySize(fl_json_get(arm, "trials"));
-    fl_layout_paragraph(
-        out, "", "Compared %.0f of %d scenario%s, in %d trials.%s",
-        fl_json_number(fl_json_get(result, "comparison"), "compared", 0), pairs,
-        pairs == 1 ? "" : "s", trials,
-        fl_json_first(fl_json_get(result, "changes")) || !pairs ? "" : " Nothing changed.");
+    if (lines->len)
+        g_string_append(out, "\n" FL_CHANGES_DOUBTS_HEADING "\n");
+    for (guint i = 0; i < lines->len; i++)
+        fl_layout_paragraph(out, "  - ", "%s", (const char *)lines->pdata[i]);
 }
 
 void fl_comparison_render(GString *out, const cJSON *result, const char *folder)
 {
-    const cJSON *changes = fl_json_get(result, "changes");
-    const char *draft = cJSON_GetStringValue(fl_json_follow(result, "comparison.draft"));
-    const cJSON *entries = fl_json_get(result, "scenarios");
+    g_autofree char *extent = fl_changes_extent(result);
 
     render_heading(out, result);
-    render_extent(out, result);
-    render_section(out, changes, "incidents", "Incidents");
-    render_section(out, changes, "breaks", "Arms and expectations");
-    render_section(out, changes, "decisions", "The JVM's decisions and flags");
-    render_section(out, changes, "metrics", "Metrics");
-    render_doubts(out, changes);
-    render_section(out, changes, "coverage", "Not compared");
+    fl_layout_paragraph(out, "", "%s", extent);
+    render_section(out, result, "incidents", "Incidents");
+    render_section(out, result, "breaks", "Arms and expectations");
+    render_section(out, result, "decisions", "The JVM's decisions and flags");
+    render_section(out, result, "metrics", "Metrics");
+    render_doubts(out, result);
+    render_section(out, result, "coverage", "Not compared");
     g_string_append_c(out, '\n');
-    fl_terminal_shared_caveats(out, entries->child, cJSON_GetArraySize(entries));
+    fl_terminal_shared_caveats(out, fl_entries_all(result));
     if (fl_streq(fl_json_string(result, "kind"), "diff"))
-        fl_layout_paragraph(out, "Note: ",
-                            "These runs were not shuffled together, so a host that drifted between "
-                            "them reads as a change. `faultlab compare` rules that out.");
-    if (draft)
-        fl_layout_paragraph(out, "Next: ",
-                            "to let a reviewed change pass, copy it from %s/%s into a file of "
-                            "yours, and name that with --accept.",
-                            folder, draft);
-    if (folder)
-        fl_layout_paragraph(out, "Result: ", "%s/result.json", folder);
-    fl_layout_paragraph(out, "Verdict: ", "%s", fl_json_string(result, "verdict"));
+        fl_layout_paragraph(out, "Note: ", FL_CHANGES_DRIFT_NOTE);
+    fl_terminal_ending(out, result, folder, "Verdict: ");
 }
 
 static char *describe_time(double least, double most)

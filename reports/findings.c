@@ -8,7 +8,6 @@
 #define FRAME_LEAD INDENT "at "
 #define PLACE_LENGTH_MAX (FL_PAGE_COLUMNS - strlen(FRAME_LEAD))
 
-/* A plugin may record any details, so none of them is taken for granted. */
 static const char *text_at(const cJSON *object, const char *key)
 {
     const char *text = fl_json_string(object, key);
@@ -16,20 +15,32 @@ static const char *text_at(const cJSON *object, const char *key)
     return text ? text : "?";
 }
 
-static void render_frame(GString *out, const char *frame)
+const char *fl_findings_summary(const cJSON *finding)
 {
-    g_autofree char *place = fl_frame_place(frame, PLACE_LENGTH_MAX);
+    const char *summary = fl_json_string(finding, "summary");
 
-    fl_layout_lines(out, FRAME_LEAD, g_strdelimit(place, "\n", ' '));
+    return summary ? summary : text_at(finding, "kind");
 }
 
-static void render_gap(GString *out, int count)
+/* It takes over the text. */
+static void add_line(GPtrArray *lines, int kind, char *text)
+{
+    struct fl_stack_line *line = g_malloc(sizeof *line + strlen(text) + 1);
+
+    line->kind = kind;
+    g_stpcpy(line->text, text);
+    g_ptr_array_add(lines, line);
+    g_free(text);
+}
+
+static void add_gap(GPtrArray *lines, int count)
 {
     if (count > 0)
-        g_string_append_printf(out, INDENT "... %d frame%s\n", count, count == 1 ? "" : "s");
+        add_line(lines, FL_STACK_GAP,
+                 g_strdup_printf("... %d frame%s", count, count == 1 ? "" : "s"));
 }
 
-static void render_locks_at(GString *out, const cJSON *details, int depth)
+static void add_locks_at(GPtrArray *lines, const cJSON *details, int depth)
 {
     const char *contended = text_at(fl_json_get(details, "lock"), "address");
 
@@ -38,59 +49,82 @@ static void render_locks_at(GString *out, const cJSON *details, int depth)
             continue;
         g_autofree char *name = fl_class_short_name(text_at(lock, "class"));
         const char *address = text_at(lock, "address");
-        fl_layout_paragraph(out, INDENT "   ", "locked %s %s%s", name, address,
-                            fl_streq(address, contended) ? " (contended)" : "");
+        add_line(lines, FL_STACK_LOCK,
+                 g_strdup_printf("locked %s %s%s", name, address,
+                                 fl_streq(address, contended) ? " (contended)" : ""));
     }
 }
 
-static void render_key_frames(GString *out, const cJSON *details)
+GPtrArray *fl_findings_stack(const cJSON *details, bool is_whole)
 {
     const cJSON *holder = fl_json_get(details, "holder");
     const cJSON *key = fl_json_first(fl_json_get(holder, "key_frames"));
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     int depth = 0;
     int skipped = 0;
 
     FL_JSON_EACH (frame, fl_json_get(holder, "frames")) {
         bool is_key = key && key->valueint == depth;
-        if (is_key && cJSON_IsString(frame)) {
-            render_gap(out, skipped);
-            render_frame(out, frame->valuestring);
-            render_locks_at(out, details, depth);
-            key = key->next;
+        bool is_shown = (is_key || is_whole) && cJSON_IsString(frame);
+        if (is_shown) {
+            add_gap(lines, skipped);
+            add_line(lines, FL_STACK_FRAME,
+                     is_whole ? g_strdup(frame->valuestring)
+                              : fl_frame_place(frame->valuestring, PLACE_LENGTH_MAX));
+            add_locks_at(lines, details, depth);
         }
-        skipped = is_key ? 0 : skipped + 1;
+        key = is_key ? key->next : key;
+        skipped = is_shown ? 0 : skipped + 1;
         depth++;
     }
-    render_gap(out, skipped);
+    add_gap(lines, skipped);
+    return lines;
 }
 
-static void render_waiters(GString *out, const cJSON *details)
+GPtrArray *fl_findings_waiters(const cJSON *details)
 {
     const char *frame = fl_json_string(details, "waiting_frame");
     g_autofree char *place = frame ? fl_frame_place(frame, PLACE_LENGTH_MAX) : NULL;
     double direct = fl_json_number(details, "direct_waiters", 0);
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
 
     if (place)
-        fl_layout_paragraph(out, INDENT, "Waiting for this lock: %.0f, %sin %s", direct,
-                            direct > 1 ? "most often " : "", place);
+        g_ptr_array_add(sentences, g_strdup_printf("Waiting for this lock: %.0f, %sin %s", direct,
+                                                   direct > 1 ? "most often " : "", place));
     FL_JSON_EACH (queue, fl_json_get(details, "chain")) {
         const cJSON *lock = fl_json_get(queue, "lock");
         g_autofree char *name = fl_class_short_name(text_at(lock, "class"));
-        fl_layout_paragraph(out, INDENT, "Waiting for %s %s, which \"%s\" holds: %.0f", name,
-                            text_at(lock, "address"), text_at(queue, "holder"),
-                            fl_json_number(queue, "waiters", 0));
+        g_ptr_array_add(sentences,
+                        g_strdup_printf("Waiting for %s %s, which \"%s\" holds: %.0f", name,
+                                        text_at(lock, "address"), text_at(queue, "holder"),
+                                        fl_json_number(queue, "waiters", 0)));
     }
+    return sentences;
+}
+
+static void render_holder(GString *out, const cJSON *details)
+{
+    g_autoptr(GPtrArray) lines = fl_findings_stack(details, false);
+    g_autoptr(GPtrArray) waiters = fl_findings_waiters(details);
+
+    for (guint i = 0; i < lines->len; i++) {
+        struct fl_stack_line *line = lines->pdata[i];
+        if (line->kind == FL_STACK_FRAME)
+            fl_layout_lines(out, FRAME_LEAD, g_strdelimit(line->text, "\n", ' '));
+        else
+            fl_layout_paragraph(out, line->kind == FL_STACK_LOCK ? INDENT "   " : INDENT, "%s",
+                                line->text);
+    }
+    for (guint i = 0; i < waiters->len; i++)
+        fl_layout_paragraph(out, INDENT, "%s", (const char *)waiters->pdata[i]);
 }
 
 void fl_findings_render(GString *out, const char *lead, const cJSON *finding)
 {
-    const char *summary = fl_json_string(finding, "summary");
     g_autoptr(GString) text = g_string_new(NULL);
 
-    fl_layout_paragraph(text, lead, "%s", summary ? summary : text_at(finding, "kind"));
-    if (fl_streq(fl_json_string(finding, "kind"), "lock_holder")) {
-        render_key_frames(text, fl_json_get(finding, "details"));
-        render_waiters(text, fl_json_get(finding, "details"));
-    }
+    fl_layout_paragraph(text, lead, "%s", fl_findings_summary(finding));
+    if (fl_streq(fl_json_string(finding, "kind"), "lock_holder"))
+        render_holder(text, fl_json_get(finding, "details"));
     fl_layout_fold(out, text->str);
 }

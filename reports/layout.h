@@ -8,6 +8,9 @@ enum {
     FL_PAGE_COLUMNS = 80
 };
 
+/* The length of the `command` that the text starts with, ticks and all; or 0. */
+size_t fl_layout_command_length(const char *text);
+
 /* Wraps at spaces, but never inside a `command`. Later lines are indented as wide as `lead`. */
 void fl_layout_paragraph(GString *out, const char *lead, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
@@ -20,6 +23,9 @@ void fl_layout_fold(GString *out, const char *text);
 
 /* A term, padded to `width`, and then its wrapped definition. */
 void fl_layout_definition(GString *out, int width, const char *term, const char *definition);
+
+/* The same, where the term is one of our words for a verdict, and may get its colour. */
+void fl_layout_judged(GString *out, int width, const char *verdict, const char *text);
 
 /* A table is an array of rows, and a row an array of strings that it owns. */
 GPtrArray *fl_table_new(void);

@@ -122,12 +122,11 @@ static void append_bounds(GString *text, const cJSON *expectation, const char *u
     }
 }
 
-char *fl_sentence_expectation(const cJSON *entry, const cJSON *expectation)
+static char *describe_expectation(const cJSON *entry, const cJSON *expectation, bool is_judged)
 {
     const char *metric = fl_json_string(expectation, "metric");
     const char *versus = fl_json_string(expectation, "versus");
     const char *unit = versus ? NULL : fl_result_metric_text(entry, metric, "unit");
-    bool is_judged = fl_json_get(expectation, "trials");
     GString *text = g_string_new(NULL);
 
     g_string_printf(text, "%s in %s", metric, fl_json_string(expectation, "arm"));
@@ -139,6 +138,16 @@ char *fl_sentence_expectation(const cJSON *entry, const cJSON *expectation)
         g_string_append_printf(text, " as a ratio to %s's", versus);
     append_bounds(text, expectation, unit);
     return g_string_free(text, false);
+}
+
+char *fl_sentence_expectation(const cJSON *entry, const cJSON *expectation)
+{
+    return describe_expectation(entry, expectation, fl_json_get(expectation, "trials"));
+}
+
+char *fl_sentence_demand(const cJSON *entry, const cJSON *expectation)
+{
+    return describe_expectation(entry, expectation, false);
 }
 
 enum outcome {
@@ -214,7 +223,7 @@ const char *fl_sentence_conclusion(const cJSON *entry, const char *shows)
     return conclusions[row].sentences[outcome];
 }
 
-static char *setting_text(const cJSON *value, const cJSON *reference)
+char *fl_sentence_setting(const cJSON *value, const cJSON *reference)
 {
     const cJSON *first = fl_json_first(value);
     const cJSON *shared = cJSON_IsArray(reference) ? reference->child : NULL;
@@ -275,12 +284,10 @@ static void append_differences(GString *text, const char *prefix, const cJSON *s
         if (cJSON_IsObject(value)) {
             append_object(text, prefix, value->string, value, before);
         } else if (!cJSON_Compare(value, before, true)) {
-            g_autofree char *whole = setting_text(value, before);
-            bool is_long = g_utf8_strlen(whole, -1) > SETTING_CHARACTERS_MAX;
-            g_autofree char *shown =
-                is_long ? g_utf8_substring(whole, 0, SETTING_CHARACTERS_MAX) : g_strdup(whole);
-            g_string_append_printf(text, "%s%s%s %s%s", text->len ? ", " : "", prefix,
-                                   value->string, shown, is_long ? "..." : "");
+            g_autofree char *whole = fl_sentence_setting(value, before);
+            g_autofree char *shown = fl_clip(whole, SETTING_CHARACTERS_MAX);
+            g_string_append_printf(text, "%s%s%s %s", text->len ? ", " : "", prefix, value->string,
+                                   shown);
         }
     }
     FL_JSON_EACH (before, reference) {
@@ -306,23 +313,31 @@ char *fl_sentence_cell(const cJSON *entry, const cJSON *arm, const char *metric)
 {
     const cJSON *value = fl_json_get(fl_json_get(arm, "summary"), metric);
     g_autofree char *text = value ? fl_sentence_value(entry, metric, value) : g_strdup("-");
-    g_autofree char *start = g_utf8_strlen(text, -1) > CELL_CHARACTERS_MAX
-                                 ? g_utf8_substring(text, 0, CELL_CHARACTERS_MAX - 3)
-                                 : NULL;
 
-    return start ? g_strconcat(start, "...", NULL) : g_steal_pointer(&text);
+    return fl_clip(text, CELL_CHARACTERS_MAX);
+}
+
+char *fl_sentence_point(const cJSON *point)
+{
+    GString *text = g_string_new(NULL);
+
+    FL_JSON_EACH (setting, point) {
+        g_autofree char *value = fl_json_to_text(setting);
+        g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", setting->string, value);
+    }
+    return g_string_free(text, false);
 }
 
 char *fl_sentence_label(const char *name, const cJSON *point)
 {
-    GString *text = g_string_new(name);
+    g_autofree char *values = fl_sentence_point(point);
 
-    FL_JSON_EACH (setting, point) {
-        g_autofree char *value = fl_json_to_text(setting);
-        g_string_append_printf(text, "%s%s=%s", setting == point->child ? " at " : ", ",
-                               setting->string, value);
-    }
-    return g_string_free(text, false);
+    return g_strconcat(name, values[0] ? " at " : "", values, NULL);
+}
+
+char *fl_sentence_entry(const cJSON *entry)
+{
+    return fl_sentence_label(fl_json_string(entry, "name"), fl_json_get(entry, "point"));
 }
 
 char *fl_sentence_host(const cJSON *result)

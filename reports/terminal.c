@@ -3,9 +3,13 @@
 #include "lib/result.h"
 #include "lib/text.h"
 #include "lib/units.h"
+#include "reports/advice.h"
+#include "reports/colour.h"
 #include "reports/findings.h"
 #include "reports/layout.h"
 #include "reports/sentences.h"
+#include "reports/story.h"
+#include "reports/tables.h"
 
 enum {
     TERM_COLUMNS_MAX = 24,
@@ -90,79 +94,16 @@ static void render_arms(GString *out, const cJSON *entry)
     g_string_append_c(out, '\n');
 }
 
-static bool is_judged(const cJSON *entry, const char *metric)
-{
-    FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (fl_streq(fl_json_string(expectation, "metric"), metric))
-            return true;
-    return false;
-}
-
-/* Of the runner's many metrics, a few always tell something, and a few do unless they are zero. */
-bool fl_terminal_is_worth_a_row(const cJSON *entry, const cJSON *metric)
-{
-    static const char *const always[] = {"wall_time", "cpu_time", "memory_anon_peak",
-                                         "memory_of_limit", NULL};
-    static const char *const unless_zero[] = {"timed_out",      "oom_kills",   "throttled_time",
-                                              "pids_refused",   "errors",      "unfinished",
-                                              "syscall_faults", "stop_killed", NULL};
-    static const char *const if_judged[] = {"error_rate", "schedule_lag", NULL};
-    static const char *const of_neighbors[] = {".iops", ".operations_per_second", NULL};
-    bool needs_to_be_nonzero = g_strv_contains(unless_zero, metric->string);
-
-    if (fl_streq(fl_json_string(metric, "from"), "neighbor") &&
-        !g_strv_contains(of_neighbors, metric->string + strcspn(metric->string, ".")))
-        return false;
-    if (g_strv_contains(if_judged, metric->string) ||
-        (fl_streq(fl_json_string(metric, "from"), "runner") && !needs_to_be_nonzero &&
-         !g_strv_contains(always, metric->string)))
-        return false;
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
-        const cJSON *value = fl_json_get(fl_json_get(arm, "summary"), metric->string);
-        if (value && (!needs_to_be_nonzero || value->valuedouble != 0))
-            return true;
-    }
-    return false;
-}
-
-static void add_metric_row(GPtrArray *table, const cJSON *entry, const char *metric)
-{
-    GPtrArray *row = fl_table_add_row(table, metric);
-
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
-        g_ptr_array_add(row, fl_sentence_cell(entry, arm, metric));
-}
-
-/* Returns how many rows were worth showing, which may be more than it added. */
-static int add_unjudged_rows(GPtrArray *table, const cJSON *entry)
-{
-    int count = 0;
-
-    FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
-        if (!is_judged(entry, metric->string) && fl_terminal_is_worth_a_row(entry, metric) &&
-            ++count <= UNJUDGED_ROWS_MAX)
-            add_metric_row(table, entry, metric->string);
-    return count;
-}
-
 static void render_table(GString *out, const cJSON *entry)
 {
-    int rounds = (int)fl_json_number(entry, "rounds", 0);
-    g_autofree char *corner = g_strdup_printf(rounds == 1 ? "%d trial" : "median of %d", rounds);
-    g_autoptr(GPtrArray) table = fl_table_new();
+    int left_out;
+    g_autoptr(GPtrArray) table = fl_tables_medians(entry, UNJUDGED_ROWS_MAX, &left_out);
 
-    if (rounds == 0)
+    if (fl_json_number(entry, "rounds", 0) == 0)
         return;
-    GPtrArray *header = fl_table_add_row(table, corner);
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
-        g_ptr_array_add(header, g_strdup(arm->string));
-    FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
-        if (is_judged(entry, metric->string))
-            add_metric_row(table, entry, metric->string);
-    int unjudged = add_unjudged_rows(table, entry);
     fl_table_render(out, table, true);
-    if (unjudged > UNJUDGED_ROWS_MAX)
-        g_string_append_printf(out, "  and %d more in result.json\n", unjudged - UNJUDGED_ROWS_MAX);
+    if (left_out)
+        g_string_append_printf(out, "  and %d more in result.json\n", left_out);
     g_string_append_c(out, '\n');
 }
 
@@ -172,7 +113,7 @@ static void render_conclusions(GString *out, const cJSON *entry)
     int width = 0;
 
     if (!fl_json_first(fl_json_get(entry, "expectations")))
-        fl_layout_paragraph(out, "", "Nothing was checked: this scenario has no expectations.");
+        fl_layout_paragraph(out, "", FL_SENTENCE_UNCHECKED);
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
         width = MAX(width, (int)strlen(fl_json_string(expectation, "verdict")));
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
@@ -182,7 +123,7 @@ static void render_conclusions(GString *out, const cJSON *entry)
             if (!fl_streq(fl_json_string(expectation, "shows"), kinds[i]))
                 continue;
             g_autofree char *sentence = fl_sentence_expectation(entry, expectation);
-            fl_layout_definition(out, width, fl_json_string(expectation, "verdict"), sentence);
+            fl_layout_judged(out, width, fl_json_string(expectation, "verdict"), sentence);
         }
     }
     g_string_append_c(out, '\n');
@@ -192,12 +133,9 @@ static void render_conclusions(GString *out, const cJSON *entry)
 static void render_findings(GString *out, const cJSON *arm)
 {
     const cJSON *trials = fl_json_get(arm, "trials");
-    const cJSON *first = NULL;
-    int count = 0;
+    int count;
+    const cJSON *first = fl_entries_first_with_findings(arm, &count);
 
-    FL_JSON_EACH (trial, trials)
-        if (fl_json_first(fl_json_get(trial, "findings")) && count++ == 0)
-            first = trial;
     if (!first)
         return;
     fl_layout_paragraph(out, "", "Found in %s, in %d of %d trials. From trial %.0f:", arm->string,
@@ -216,29 +154,10 @@ static void render_caveats(GString *out, const cJSON *entry)
         fl_layout_paragraph(out, "Note: ", "%s", note->valuestring);
 }
 
-static void gather_caveats(cJSON *all, const cJSON *entry)
+void fl_terminal_shared_caveats(GString *out, struct fl_points points)
 {
-    cJSON *notes = fl_json_get(all, "notes");
-    bool has_other_jdks = fl_json_get(entry, "side") || fl_json_follow(entry, "point.jdk");
+    g_autoptr(cJSON) all = fl_entries_caveats(points);
 
-    FL_JSON_EACH (simulation, fl_json_get(entry, "simulations"))
-        if (simulation->string && cJSON_IsString(simulation))
-            fl_json_put_copy(fl_json_ensure_object(all, "simulations"), simulation->string,
-                             simulation);
-    FL_JSON_EACH (note, fl_json_get(entry, "notes"))
-        if (cJSON_IsString(note) && !fl_json_has_string(notes, note->valuestring) &&
-            !(has_other_jdks && strstr(note->valuestring, FL_NOTE_UNAFFECTED)))
-            cJSON_AddItemToArray(notes, cJSON_Duplicate(note, false));
-}
-
-void fl_terminal_shared_caveats(GString *out, const cJSON *first, int count)
-{
-    g_autoptr(cJSON) all = cJSON_CreateObject();
-
-    cJSON_AddArrayToObject(all, "notes");
-    for (const cJSON *entry = first; count-- > 0; entry = entry->next)
-        if (fl_json_number(entry, "rounds", 0) > 0)
-            gather_caveats(all, entry);
     render_caveats(out, all);
 }
 
@@ -262,18 +181,25 @@ void fl_terminal_failed_output(GString *out, const cJSON *entry, const char *fol
     }
 }
 
-static void render_verdict(GString *out, const cJSON *entry)
+static void render_ending(GString *out, const char *advice, const char *folder, const char *lead,
+                          const cJSON *judged)
 {
-    const char *verdict = fl_json_string(entry, "verdict");
-    const char *reason = fl_json_string(entry, "reason");
+    if (advice)
+        fl_layout_paragraph(out, "Next: ", "%s", advice);
+    if (folder) {
+        fl_layout_paragraph(out, "Result: ", "%s/result.json", folder);
+        fl_layout_paragraph(out, "Report: ", "%s/report.html", folder);
+    }
+    g_string_append(out, lead);
+    fl_colour_append(out, fl_json_string(judged, "verdict"));
+    g_string_append_c(out, '\n');
+}
 
-    if (reason)
-        fl_layout_paragraph(out, "Reason: ", "%s", reason);
-    if (fl_result_has_verdict(entry, FL_INCONCLUSIVE))
-        fl_layout_paragraph(out, "Next: ",
-                            "raise max_trials (a ratio needs at least 5), or move "
-                            "the bound further from the measured ratio.");
-    fl_layout_paragraph(out, "Verdict: ", "%s", verdict);
+void fl_terminal_ending(GString *out, const cJSON *result, const char *folder, const char *lead)
+{
+    g_autofree char *advice = fl_advice_for_result(result, folder);
+
+    render_ending(out, advice, folder, lead, result);
 }
 
 void fl_terminal_entry(GString *out, const cJSON *entry, const cJSON *result, const char *folder)
@@ -294,9 +220,10 @@ void fl_terminal_entry(GString *out, const cJSON *entry, const cJSON *result, co
         render_caveats(out, entry);
     }
     fl_terminal_failed_output(out, entry, folder);
-    if (cJSON_GetArraySize(fl_json_get(result, "scenarios")) == 1)
-        fl_layout_paragraph(out, "Result: ", "%s/result.json", folder);
-    render_verdict(out, entry);
+    if (fl_json_string(entry, "reason"))
+        fl_layout_paragraph(out, "Reason: ", "%s", fl_json_string(entry, "reason"));
+    render_ending(out, fl_advice_for_entry(entry),
+                  fl_entries_all(result).count == 1 ? folder : NULL, "Verdict: ", entry);
 }
 
 void fl_terminal_closing(GString *out, const cJSON *result, const char *folder)
@@ -308,13 +235,28 @@ void fl_terminal_closing(GString *out, const cJSON *result, const char *folder)
     if (has_several) {
         g_string_append_c(out, '\n');
         FL_JSON_EACH (entry, entries)
-            fl_layout_definition(out, (int)strlen("inconclusive"), fl_json_string(entry, "verdict"),
-                                 fl_json_string(entry, "name"));
+            fl_layout_judged(out, (int)strlen("inconclusive"), fl_json_string(entry, "verdict"),
+                             fl_json_string(entry, "name"));
         g_string_append_c(out, '\n');
-        fl_layout_paragraph(out, "Result: ", "%s/result.json", folder);
     }
     if (has_several || !fl_streq(verdict, fl_json_string(fl_json_first(entries), "verdict")))
-        fl_layout_paragraph(out, "Verdict of the run: ", "%s", verdict);
+        fl_terminal_ending(out, result, has_several ? folder : NULL, "Verdict of the run: ");
+}
+
+void fl_terminal_story(GString *out, const cJSON *result, const char *folder)
+{
+    g_autoptr(fl_story) story = fl_story_new(result);
+
+    fl_layout_paragraph(out, "", "%s", story->title);
+    fl_layout_paragraph(out, "", "%s", story->extent);
+    for (guint i = 0; i < story->alarms->len; i++)
+        fl_layout_paragraph(out, "Warning: ", "%s", (const char *)story->alarms->pdata[i]);
+    g_string_append_c(out, '\n');
+    for (guint i = 0; i < story->answers->len; i++) {
+        const GPtrArray *row = story->answers->pdata[i];
+        fl_layout_definition(out, (int)strlen("What was checked"), row->pdata[0], row->pdata[1]);
+    }
+    render_ending(g_string_append_c(out, '\n'), NULL, folder, "Verdict: ", result);
 }
 
 static void render_planned_limits(GString *out, const cJSON *entry)

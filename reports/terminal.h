@@ -1,7 +1,7 @@
 /* The terminal report. It reads a result, and never measures or judges. */
 #pragma once
 
-#include "lib/json.h"
+#include "reports/entries.h"
 
 /* `folder` is where the result's files are. */
 void fl_terminal_entry(GString *out, const cJSON *entry, const cJSON *result, const char *folder);
@@ -9,14 +9,19 @@ void fl_terminal_entry(GString *out, const cJSON *entry, const cJSON *result, co
 /* What follows the last scenario. */
 void fl_terminal_closing(GString *out, const cJSON *result, const char *folder);
 
+/* A stored result in short: the answers that its reports open with. */
+void fl_terminal_story(GString *out, const cJSON *result, const char *folder);
+
 /* What a scenario would do, from the entry of a dry run. */
 void fl_terminal_plan(GString *out, const cJSON *entry, const cJSON *result);
 
 /* The rest are for reports on several entries. This is the heading that they share. */
 void fl_terminal_title(GString *out, const cJSON *entry, const cJSON *result);
 
-bool fl_terminal_is_worth_a_row(const cJSON *entry, const cJSON *metric);
 void fl_terminal_failed_output(GString *out, const cJSON *entry, const char *folder);
 
-/* What was simulated and noted in those that ran, of `count` entries from `first`. Each once. */
-void fl_terminal_shared_caveats(GString *out, const cJSON *first, int count);
+/* What was simulated and noted in those that ran. Each once. */
+void fl_terminal_shared_caveats(GString *out, struct fl_points points);
+
+/* What to do next, where the files are unless `folder` is NULL, and the verdict after `lead`. */
+void fl_terminal_ending(GString *out, const cJSON *result, const char *folder, const char *lead);

@@ -70,6 +70,7 @@ static inline const char *fl_cli_single(GStrv values)
 int fl_command_run(const struct fl_arguments *arguments);
 int fl_command_compare(const struct fl_arguments *arguments);
 int fl_command_diff(const struct fl_arguments *arguments);
+int fl_command_report(const struct fl_arguments *arguments);
 int fl_command_init(const struct fl_arguments *arguments);
 int fl_command_list(const struct fl_arguments *arguments);
 int fl_command_describe(const struct fl_arguments *arguments);

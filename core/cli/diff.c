@@ -7,8 +7,8 @@
 static cJSON *pair_up(const struct fl_arguments *arguments, GError **error)
 {
     char *const *paths = arguments->operands;
-    g_autoptr(cJSON) old = fl_stored_load(paths[0], error);
-    g_autoptr(cJSON) new = old ? fl_stored_load(paths[1], error) : NULL;
+    g_autoptr(cJSON) old = fl_stored_load_run(paths[0], error);
+    g_autoptr(cJSON) new = old ? fl_stored_load_run(paths[1], error) : NULL;
 
     if (!new)
         return NULL;
@@ -45,7 +45,8 @@ int fl_command_diff(const struct fl_arguments *arguments)
     enum fl_verdict verdict = fl_gating_judge(&gating, result, store);
     fl_json_put_text(result, "verdict", fl_verdict_name(verdict));
     fl_json_put_flag(result, "complete", true);
-    if (store && !fl_store_save(store, result, &error)) {
+    if (store &&
+        !(fl_store_save(store, result, &error) && fl_store_save_reports(store, result, &error))) {
         fl_cli_complain("%s", error->message);
         return FL_VERDICT_ERROR;
     }

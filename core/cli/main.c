@@ -1,6 +1,8 @@
 #include "core/cli/options.h"
 #include "lib/result.h"
 #include "lib/text.h"
+#include "lib/tty.h"
+#include "reports/colour.h"
 #include "reports/layout.h"
 
 #include <fcntl.h>
@@ -40,6 +42,10 @@ static const struct command {
      "Say what changes from one stored result to another.",
      "OLD and NEW are folders that `run` wrote, with about 10 trials or more. It judges and exits "
      "as `compare` does, and warns if the hosts or the scenarios differ."},
+    {"report", "DIR", 1, 1, 0, fl_command_report, "Write a stored result's reports again.",
+     "They are report.html, report.md, junit.xml, metrics.prom and trials.csv, beside "
+     "DIR/result.json. It needs no root, plugin or JDK. Exits 0 whatever the verdict was, 2 if "
+     "the result is damaged or newer, and 5 if a file cannot be written."},
     {"init", "[PLUGIN] [-- COMMAND...]", 0, ANY_NUMBER,
      FL_CLI_FROM | FL_CLI_WORKLOAD | FL_CLI_CONTAINER | FL_CLI_YAML | FL_CLI_PLUGIN_DIR |
          FL_CLI_PROGRAM,
@@ -160,6 +166,8 @@ int main(int argc, char **argv)
     struct fl_arguments arguments = {.argv = (const char *const *)argv};
 
     settle_inheritance();
+    if (fl_tty_takes_colour(STDOUT_FILENO))
+        fl_colour_enable();
     if (argc < 2) {
         g_autoptr(GString) usage = overview();
         fputs(usage->str, stderr);

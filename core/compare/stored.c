@@ -1,82 +1,21 @@
 #include "core/compare/stored.h"
 
 #include "core/compare/changes.h"
-#include "lib/io.h"
+#include "lib/result_file.h"
 #include "lib/text.h"
 #include "reports/sentences.h"
 
-#include <fcntl.h>
-#include <math.h>
-
-static const size_t RESULT_BYTES_MAX = 1024 * FL_MIB;
-
-static bool holds_only_objects(const cJSON *parent)
+cJSON *fl_stored_load_run(const char *path, GError **error)
 {
-    FL_JSON_EACH (child, parent)
-        if (!cJSON_IsObject(child))
-            return false;
-    return true;
-}
-
-static bool is_keyed_objects(const cJSON *parent)
-{
-    return cJSON_IsObject(parent) && holds_only_objects(parent);
-}
-
-static bool is_whole_entry(const cJSON *entry)
-{
-    FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (!fl_json_string(expectation, "metric") || !fl_json_string(expectation, "arm") ||
-            !fl_json_string(expectation, "verdict"))
-            return false;
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
-        if (!cJSON_IsArray(fl_json_get(arm, "trials")))
-            return false;
-    return fl_json_string(entry, "name") && fl_json_string(entry, "verdict") &&
-           cJSON_IsObject(fl_json_get(entry, "point")) &&
-           is_keyed_objects(fl_json_get(entry, "arms")) &&
-           is_keyed_objects(fl_json_get(entry, "metrics"));
-}
-
-static bool check_result(const cJSON *result, const char *file, GError **error)
-{
-    double format = fl_json_number(result, "faultlab_result", NAN);
+    g_autoptr(cJSON) result = fl_result_read(path, error);
     const char *kind = fl_json_string(result, "kind");
-    int index = 0;
 
-    if (isnan(format) || !kind)
-        return fl_fail(error, "%s is not a whole result; name a folder that `faultlab run` wrote",
-                       file);
-    if (format != FL_RESULT_FORMAT)
-        return fl_fail(error, "%s has format %g, and this faultlab reads %d; upgrade faultlab",
-                       file, format, FL_RESULT_FORMAT);
-    if (!fl_streq(kind, "run"))
-        return fl_fail(error, "%s is the result of a %.20s, which %s; name one of `faultlab run`",
-                       file, kind, fl_streq(kind, "plan") ? "has no trials" : "has two sides");
-    FL_JSON_EACH (entry, fl_json_get(result, "scenarios")) {
-        if (!is_whole_entry(entry))
-            return fl_fail(error, "%s: scenarios[%d] is damaged; restore the file, or run it again",
-                           file, index);
-        index++;
-    }
-    return true;
-}
-
-cJSON *fl_stored_load(const char *path, GError **error)
-{
-    g_autofree char *file = g_file_test(path, G_FILE_TEST_IS_DIR)
-                                ? g_build_filename(path, "result.json", NULL)
-                                : g_strdup(path);
-    fl_auto_close int fd = open(file, O_RDONLY | O_CLOEXEC);
-
-    if (fd < 0) {
-        (void)fl_fail(error, "cannot read %s: %s; name a folder that `faultlab run` wrote", file,
-                      g_strerror(errno));
-        return NULL;
-    }
-    g_autoptr(GString) text = fl_read_all(fd, file, RESULT_BYTES_MAX, error);
-    g_autoptr(cJSON) result = text ? cJSON_ParseWithOpts(fl_skip_bom(text->str), NULL, true) : NULL;
-    return text && check_result(result, file, error) ? g_steal_pointer(&result) : NULL;
+    if (!result || fl_streq(kind, "run"))
+        return g_steal_pointer(&result);
+    (void)fl_fail(error,
+                  "%s is the result of a %s, which has two sides; name one of `faultlab run`", path,
+                  kind);
+    return NULL;
 }
 
 static void warn(cJSON *result, const char *format, ...) G_GNUC_PRINTF(2, 3);

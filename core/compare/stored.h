@@ -5,7 +5,7 @@
 #include "lib/json.h"
 
 /* `path` is a result's folder, or its result.json. */
-cJSON *fl_stored_load(const char *path, GError **error);
+cJSON *fl_stored_load_run(const char *path, GError **error);
 
 /*
  * Adds the entries that both have to the result, a change for each that only one has, and

@@ -165,7 +165,8 @@ int fl_run_end(fl_run *run, enum fl_verdict verdict)
     save(run);
 
     /* A verdict that was not stored must not pass a gate. */
-    if (run->save_failure) {
+    if (run->save_failure ||
+        !fl_store_save_reports(run->setup.store, run->setup.result, &run->save_failure)) {
         verdict = fl_verdict_worse(verdict, FL_VERDICT_ERROR);
         fl_json_put_text(run->setup.result, "verdict", fl_verdict_name(verdict));
         fl_json_put_text(run->setup.result, "reason", run->save_failure->message);

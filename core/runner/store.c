@@ -1,7 +1,9 @@
 #include "core/runner/store.h"
 
 #include "lib/io.h"
+#include "lib/text.h"
 #include "lib/user.h"
+#include "reports/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -86,6 +88,12 @@ static bool claim_chosen(fl_store *store, const char *chosen, GError **error)
     return claim(store, &is_taken, error) && (!is_taken || refuse_taken(chosen, error));
 }
 
+static fl_store *name_temporary_file(fl_store *store)
+{
+    store->temporary_file = g_strdup_printf("%s/.faultlab-%08x.tmp", store->folder, g_random_int());
+    return store;
+}
+
 fl_store *fl_store_create(const char *chosen, const char *label, GError **error)
 {
     g_autoptr(fl_store) store = g_new0(fl_store, 1);
@@ -93,8 +101,20 @@ fl_store *fl_store_create(const char *chosen, const char *label, GError **error)
     store->lock_fd = -1;
     if (chosen ? !claim_chosen(store, chosen, error) : !claim_dated(store, label, error))
         return NULL;
-    store->temporary_file = g_strdup_printf("%s/.faultlab-%08x.tmp", store->folder, g_random_int());
-    return g_steal_pointer(&store);
+    return name_temporary_file(g_steal_pointer(&store));
+}
+
+fl_store *fl_store_reopen(const char *folder, GError **error)
+{
+    g_autoptr(fl_store) store = g_new0(fl_store, 1);
+
+    store->shown_path = g_strdup(folder);
+    store->folder = g_strdup(folder);
+    store->lock_fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (store->lock_fd >= 0 && access(folder, W_OK) == 0)
+        return name_temporary_file(g_steal_pointer(&store));
+    fl_error_set_errno(error, "copy the folder to where you can write; cannot write to %s", folder);
+    return NULL;
 }
 
 void fl_store_free(fl_store *store)
@@ -125,6 +145,10 @@ static int open_parent(const fl_store *store, const char *relative_path, bool cr
 
     for (char **name = names; fd >= 0 && name[1]; name++) {
         fl_auto_close int parent = fd;
+        if (fl_streq(*name, "..")) {
+            errno = EACCES;
+            return -1;
+        }
         bool is_new = creates && mkdirat(parent, *name, 0777) == 0;
         fd = openat(parent, *name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
         if (is_new && fd >= 0)
@@ -164,21 +188,48 @@ void fl_store_remove_file(const fl_store *store, const char *relative_path)
     unlinkat(parent, last_name(relative_path), 0);
 }
 
+/* A reader, such as node_exporter, sees the old file or the new, and never a part. */
+static bool replace_file(const fl_store *store, const char *name, const char *text,
+                         const char *ending, GError **error)
+{
+    const char *temporary = last_name(store->temporary_file);
+    fl_auto_close int fd = create_owned(store->lock_fd, temporary);
+
+    if (fd >= 0 && fl_write_all(fd, text, strlen(text)) &&
+        fl_write_all(fd, ending, strlen(ending)) && fdatasync(fd) == 0 &&
+        renameat(store->lock_fd, temporary, store->lock_fd, name) == 0)
+        return true;
+    fl_error_set_errno(error, "cannot write %s/%s", store->folder, name);
+    unlinkat(store->lock_fd, temporary, 0);
+    return false;
+}
+
 bool fl_store_save(fl_store *store, const cJSON *result, GError **error)
 {
     double started = fl_now();
-    const char *temporary = last_name(store->temporary_file);
     g_autofree char *text = cJSON_Print(result);
-    fl_auto_close int fd = create_owned(store->lock_fd, temporary);
 
-    if (fd < 0 || !fl_write_all(fd, text, strlen(text)) || !fl_write_all(fd, "\n", 1) ||
-        fdatasync(fd) < 0 ||
-        renameat(store->lock_fd, temporary, store->lock_fd, "result.json") < 0) {
-        fl_error_set_errno(error, "cannot write %s/result.json", store->folder);
-        unlinkat(store->lock_fd, temporary, 0);
+    if (!replace_file(store, "result.json", text, "\n", error))
         return false;
-    }
     store->next_save = started + 100 * (fl_now() - started);
+    return true;
+}
+
+static int open_for_report(const void *store, const char *relative_path)
+{
+    return fl_store_open_file(store, relative_path);
+}
+
+bool fl_store_save_reports(const fl_store *store, const cJSON *result, GError **error)
+{
+    struct fl_report_source source = {result, open_for_report, store};
+
+    for (const struct fl_report_file *file = fl_report_files; file->name; file++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        file->render(text, &source);
+        if (!replace_file(store, file->name, text->str, "", error))
+            return false;
+    }
     return true;
 }
 

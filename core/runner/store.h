@@ -1,4 +1,4 @@
-/* The result folder: result.json, and the logs and series beside it. */
+/* The result folder: result.json, and the reports, logs and series beside it. */
 #pragma once
 
 #include "lib/error.h"
@@ -14,6 +14,10 @@ typedef struct fl_store {
 
 /* `chosen` must be new or empty. Without it, the folder is dated and named after `label`. */
 fl_store *fl_store_create(const char *chosen, const char *label, GError **error);
+
+/* A folder that holds a result already. */
+fl_store *fl_store_reopen(const char *folder, GError **error);
+
 void fl_store_free(fl_store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_store, fl_store_free)
 
@@ -27,6 +31,9 @@ void fl_store_remove_file(const fl_store *store, const char *relative_path);
 
 /* Replaces result.json atomically. */
 bool fl_store_save(fl_store *store, const cJSON *result, GError **error);
+
+/* Likewise each of the reports. */
+bool fl_store_save_reports(const fl_store *store, const cJSON *result, GError **error);
 
 /* Whether another save now would keep saving within 1% of the run's time. */
 bool fl_store_is_save_due(const fl_store *store);

@@ -1,0 +1,10 @@
+/* What broke in one scenario, by how much, why, and whether the fix worked. */
+#pragma once
+
+#include "lib/json.h"
+
+/* Adds a row of a question and its answer for each, to a table of reports/layout.h. */
+void fl_answers_add(GPtrArray *answers, const cJSON *entry);
+
+/* Adds one row. It takes over the text. */
+void fl_answers_add_one(GPtrArray *answers, const char *question, char *text);

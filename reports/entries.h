@@ -1,0 +1,39 @@
+/* Ways through a result's scenarios that several formats share. */
+#pragma once
+
+#include "lib/result.h"
+
+/* Neighboring entries, such as a sweep's. */
+struct fl_points {
+    const cJSON *first;
+    int count;
+};
+
+/* The entry whose index is at `key` in the record. */
+const cJSON *fl_entries_at(const cJSON *result, const cJSON *record, const char *key);
+
+struct fl_points fl_entries_of_sweep(const cJSON *result, const cJSON *sweep);
+struct fl_points fl_entries_all(const cJSON *result);
+
+/* Borrowed entries. Those of one verdict keep their order. */
+GPtrArray *fl_entries_worst_first(const cJSON *result);
+
+/* Each entry's name, with ".2" and so on where name, point and side would not tell it apart. */
+GStrv fl_entries_distinct_names(const cJSON *result);
+
+/* The scenarios' names, each once: "a", "a and b", or "a, b, c and 2 more". */
+char *fl_entries_subject(const cJSON *result);
+
+/* "5 met and 1 not_met", the worst first. */
+char *fl_entries_tally(const cJSON *result);
+
+int fl_entries_count_trials(const cJSON *entry);
+
+/* An object of `simulations` and `notes`, from those that ran. Each is there once. */
+cJSON *fl_entries_caveats(struct fl_points points);
+
+/* The arm's first trial with findings, or NULL; and how many of its trials have some. */
+const cJSON *fl_entries_first_with_findings(const cJSON *arm, int *ret_count);
+
+/* The first expectation that shows this, or NULL. */
+const cJSON *fl_entries_first_showing(const cJSON *entry, const char *shows);

@@ -1,0 +1,236 @@
+#include "reports/story.h"
+
+#include "lib/text.h"
+#include "reports/advice.h"
+#include "reports/answers.h"
+#include "reports/changes.h"
+#include "reports/cliffs.h"
+#include "reports/entries.h"
+#include "reports/layout.h"
+#include "reports/sentences.h"
+
+enum {
+    SENTENCES_MAX = 2,
+    ANSWER_CHARACTERS_MAX = 700,
+};
+
+static bool is_blocking(const cJSON *change)
+{
+    return fl_json_number(change, "exit", FL_MET) != FL_MET;
+}
+
+static bool is_worsened_figure(const cJSON *change)
+{
+    return is_blocking(change) && (fl_json_get(change, "new") || fl_json_get(change, "ratio"));
+}
+
+static bool is_decision(const cJSON *change)
+{
+    return fl_streq(fl_json_string(change, "section"), "decisions");
+}
+
+static bool is_improvement(const cJSON *change)
+{
+    return fl_streq(fl_changes_mark(change), "better");
+}
+
+/* The sentence of the first change that is wanted; or with `gives_figures`, its `new`. */
+static char *describe_changes(const GPtrArray *groups, bool (*is_wanted)(const cJSON *change),
+                              bool gives_figures, const char *fallback)
+{
+    GString *text = g_string_new(NULL);
+    guint count = 0;
+
+    for (guint i = 0; i < groups->len; i++) {
+        const struct fl_change_group *group = groups->pdata[i];
+        const char *figures = gives_figures ? fl_json_string(group->first, "new") : NULL;
+        if (!is_wanted(group->first) || ++count > 1)
+            continue;
+        g_string_append_printf(text, figures ? " %s." : " %s",
+                               figures ? figures : fl_json_string(group->first, "sentence"));
+        if (group->places[0])
+            g_string_append_printf(text, " That is in %s.", group->places);
+    }
+    if (count > 1 && !gives_figures)
+        g_string_append_printf(text, " It is the first of %u such changes.", count);
+    return g_string_free(count ? text : g_string_assign(text, fallback), false);
+}
+
+static void tell_comparison(fl_story *story, const cJSON *result)
+{
+    g_autoptr(GPtrArray) groups = fl_changes_group(result, NULL);
+    bool has_compared = fl_json_number(fl_json_get(result, "comparison"), "compared", 0) > 0;
+
+    story->title = fl_changes_title(result);
+    story->extent = fl_changes_extent(result);
+    fl_answers_add_one(story->answers, "What broke",
+                       describe_changes(groups, is_blocking, false,
+                                        has_compared
+                                            ? "Nothing that was compared holds up the gate."
+                                            : "Nothing could be compared."));
+    if (!has_compared)
+        return;
+    fl_answers_add_one(
+        story->answers, "By how much",
+        describe_changes(groups, is_worsened_figure, true, "No figure holds up the gate."));
+    fl_answers_add_one(story->answers, "Why",
+                       describe_changes(groups, is_decision, false,
+                                        "No change was found in the JVM's decisions."));
+    fl_answers_add_one(story->answers, "What got better",
+                       describe_changes(groups, is_improvement, false, "Nothing surely did."));
+}
+
+static char *describe_cliffs(const cJSON *result)
+{
+    const cJSON *jdks = fl_json_follow(result, "matrix.jdks");
+    GString *text = g_string_new(NULL);
+    int count = 0;
+
+    FL_JSON_EACH (sweep, fl_json_get(result, "sweeps"))
+        FL_JSON_EACH (cliff, fl_json_get(sweep, "cliffs")) {
+            if (count++)
+                continue;
+            g_autofree char *heading = fl_cliffs_heading(cliff, jdks);
+            g_autoptr(GPtrArray) clauses =
+                fl_cliffs_changes(fl_entries_of_sweep(result, sweep).first, cliff, jdks);
+            g_ptr_array_set_size(clauses, MIN(clauses->len, SENTENCES_MAX));
+            g_string_append(text, heading);
+            for (guint i = 0; i < clauses->len; i++)
+                g_string_append_printf(text, "%s%s", i ? "; " : ": ", (char *)clauses->pdata[i]);
+            g_string_append_c(text, '.');
+        }
+    if (count > 1)
+        g_string_append_printf(text, " It is the first of %d.", count);
+    if (count == 0)
+        g_string_append(text, "No cliff lies between neighboring values.");
+    return g_string_free(text, false);
+}
+
+static char *describe_matrix(const cJSON *matrix)
+{
+    int cells = 0;
+    int affected = 0;
+
+    FL_JSON_EACH (row, fl_json_get(matrix, "rows"))
+        FL_JSON_EACH (cell, fl_json_get(row, "cells")) {
+            cells++;
+            affected +=
+                fl_streq(cell->valuestring, "affected") || fl_streq(cell->valuestring, "sporadic");
+        }
+    return g_strdup_printf("A symptom appeared in %d of %d pairs of a scenario and a JDK.",
+                           affected, cells);
+}
+
+/* Part of a sweep is meant to lie where nothing breaks, so its story is where something did. */
+static const cJSON *choose_lead(const cJSON *result)
+{
+    g_autoptr(GPtrArray) entries = fl_entries_worst_first(result);
+    const cJSON *worst = entries->len ? entries->pdata[0] : NULL;
+
+    if (!fl_json_first(fl_json_get(worst, "point")) ||
+        fl_result_has_verdict(result, FL_VERDICT_ERROR))
+        return worst;
+    for (guint i = 0; i < entries->len; i++)
+        if (fl_result_has_verdict(fl_entries_first_showing(entries->pdata[i], "symptom"), FL_MET))
+            return entries->pdata[i];
+    return worst;
+}
+
+static char *title_of(const cJSON *result)
+{
+    const cJSON *first = fl_entries_all(result).first;
+    const char *title = fl_json_string(fl_json_get(first, "scenario"), "title");
+    g_autofree char *subject = fl_entries_subject(result);
+
+    return title && fl_streq(subject, fl_json_string(first, "name")) ? g_strdup(title)
+                                                                     : g_steal_pointer(&subject);
+}
+
+static char *extent_of(const cJSON *result)
+{
+    struct fl_points all = fl_entries_all(result);
+    g_autofree char *tally = fl_entries_tally(result);
+    g_autofree char *subject = fl_entries_subject(result);
+    int arms = cJSON_GetArraySize(fl_json_get(all.first, "arms"));
+    int trials = 0;
+
+    FL_JSON_EACH (entry, fl_json_get(result, "scenarios"))
+        trials += fl_entries_count_trials(entry);
+    if (all.count == 1)
+        return g_strdup_printf("%s: %d trial%s of %d arm%s.", subject, trials,
+                               trials == 1 ? "" : "s", arms, arms == 1 ? "" : "s");
+    return g_strdup_printf("%d scenario runs, in %d trials: %s.", all.count, trials, tally);
+}
+
+static void tell_run(fl_story *story, const cJSON *result)
+{
+    story->title = title_of(result);
+    story->extent = extent_of(result);
+    story->lead = choose_lead(result);
+    if (fl_json_get(result, "search"))
+        fl_answers_add_one(story->answers, "Where it flips", fl_cliffs_search_finding(result));
+    else if (fl_json_get(result, "matrix"))
+        fl_answers_add_one(story->answers, "Which JDKs",
+                           describe_matrix(fl_json_get(result, "matrix")));
+    else if (fl_json_get(result, "sweeps"))
+        fl_answers_add_one(story->answers, "Where it changes", describe_cliffs(result));
+    if (!story->lead)
+        return;
+    if (fl_entries_all(result).count > 1) {
+        g_autofree char *label = fl_sentence_entry(story->lead);
+        fl_answers_add_one(story->answers, "One case",
+                           g_strdup_printf("What follows is of %s, which is %s.", label,
+                                           fl_json_string(story->lead, "verdict")));
+    }
+    fl_answers_add(story->answers, story->lead);
+}
+
+static GPtrArray *list_alarms(const cJSON *result)
+{
+    GPtrArray *alarms = g_ptr_array_new_with_free_func(g_free);
+
+    if (!fl_json_flag(result, "complete"))
+        g_ptr_array_add(alarms, g_strdup("This result is partial: the run had not finished when it "
+                                         "was stored. It holds the trials up to then."));
+    if (fl_json_string(result, "reason"))
+        g_ptr_array_add(alarms,
+                        g_strconcat("The run failed: ", fl_json_string(result, "reason"), NULL));
+    FL_JSON_EACH (leftover, fl_json_get(result, "leftovers"))
+        g_ptr_array_add(alarms,
+                        g_strdup_printf("Clean-up is incomplete: %s. Cure that, and then run "
+                                        "`faultlab clean`.",
+                                        leftover->valuestring));
+    return alarms;
+}
+
+fl_story *fl_story_new(const cJSON *result)
+{
+    fl_story *story = g_new0(fl_story, 1);
+    char *advice = fl_advice_for_result(result, NULL);
+
+    story->answers = fl_table_new();
+    story->alarms = list_alarms(result);
+    if (fl_json_get(result, "comparison"))
+        tell_comparison(story, result);
+    else
+        tell_run(story, result);
+    if (advice) {
+        advice[0] = g_ascii_toupper(advice[0]);
+        fl_answers_add_one(story->answers, "Next", advice);
+    }
+    for (guint i = 0; i < story->answers->len; i++) {
+        GPtrArray *row = story->answers->pdata[i];
+        g_autofree char *whole = row->pdata[1];
+        row->pdata[1] = fl_clip(whole, ANSWER_CHARACTERS_MAX);
+    }
+    return story;
+}
+
+void fl_story_free(fl_story *story)
+{
+    g_free(story->title);
+    g_free(story->extent);
+    g_ptr_array_unref(story->alarms);
+    g_ptr_array_unref(story->answers);
+    g_free(story);
+}
