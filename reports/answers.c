@@ -101,23 +101,31 @@ static void append_figures(GString *text, const cJSON *entry, const cJSON *expec
     g_string_append_c(text, '.');
 }
 
-/* Lower is more worth a place: a miss, a doubt, a contrast, one seen from the baseline, the rest.
- */
-static int rank_of(const cJSON *entry, const cJSON *expectation)
+/* How much an expectation deserves one of the few places in an answer. */
+enum rank {
+    MISSED,
+    UNDECIDED,
+    CURE_OF_MAIN_SYMPTOM,
+    CONTRAST,
+    CONTRAST_FROM_BASELINE,
+    ALIKE,
+};
+
+static enum rank rank_of(const cJSON *entry, const cJSON *expectation)
 {
+    const cJSON *symptom = fl_entries_first_showing(entry, "symptom");
     const char *metric = fl_json_string(expectation, "metric");
     const char *arm = fl_json_string(expectation, "arm");
-    const cJSON *value = median_of(entry, arm, metric);
     const cJSON *other = median_of(entry, reference_of(entry, expectation), metric);
 
-    if (fl_result_has_verdict(expectation, FL_NOT_MET))
-        return 0;
     if (!fl_result_has_verdict(expectation, FL_MET))
-        return 1;
-    if (!other || cJSON_Compare(value, other, true))
-        return 4;
-    return fl_streq(arm, fl_json_string(fl_entries_first_showing(entry, "symptom"), "versus")) ? 3
-                                                                                               : 2;
+        return fl_result_has_verdict(expectation, FL_NOT_MET) ? MISSED : UNDECIDED;
+    if (!other || cJSON_Compare(median_of(entry, arm, metric), other, true))
+        return ALIKE;
+    if (fl_streq(fl_json_string(expectation, "shows"), "cure") &&
+        fl_streq(metric, fl_json_string(symptom, "metric")))
+        return CURE_OF_MAIN_SYMPTOM;
+    return fl_streq(arm, fl_json_string(symptom, "versus")) ? CONTRAST_FROM_BASELINE : CONTRAST;
 }
 
 /* The most telling of the judged expectations that show this, one for each value of `key`. */
@@ -126,7 +134,7 @@ static GPtrArray *choose(const cJSON *entry, const char *shows, const char *key)
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *chosen = g_ptr_array_new();
 
-    for (int rank = 0; rank <= 4; rank++)
+    for (enum rank rank = MISSED; rank <= ALIKE; rank++)
         FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
             if (chosen->len < FIGURES_MAX && fl_json_get(expectation, "trials") &&
                 fl_streq(fl_json_string(expectation, "shows"), shows) &&
@@ -136,13 +144,25 @@ static GPtrArray *choose(const cJSON *entry, const char *shows, const char *key)
     return chosen;
 }
 
+/* Arms other than those of the symptom are new to the reader, and are introduced. */
 static char *describe_figures(const cJSON *entry, const char *shows, const char *opening)
 {
-    g_autoptr(GPtrArray) chosen = choose(entry, shows, "metric");
+    g_autoptr(GPtrArray) chosen = choose(entry, shows, fl_streq(shows, "cure") ? "arm" : "metric");
+    const cJSON *symptom = fl_entries_first_showing(entry, "symptom");
+    const char *previous = fl_json_string(symptom, "arm");
     GString *text = g_string_new(opening);
 
-    for (guint i = 0; i < chosen->len; i++)
+    for (guint i = 0; i < chosen->len; i++) {
+        const char *arm = fl_json_string(chosen->pdata[i], "arm");
+        g_autofree char *differences = differences_of(entry, chosen->pdata[i]);
+        bool is_known = fl_streq(arm, previous) || fl_streq(arm, fl_json_string(symptom, "arm")) ||
+                        (!fl_streq(shows, "cure") &&
+                         fl_result_arm(entry, arm) == fl_json_first(fl_json_get(entry, "arms")));
+        if (differences[0] && !is_known)
+            g_string_append_printf(text, " With %s,", differences);
         append_figures(text, entry, chosen->pdata[i]);
+        previous = arm;
+    }
     return g_string_free(text, false);
 }
 
@@ -219,16 +239,8 @@ static char *describe_cause(const cJSON *entry)
 static char *describe_cure(const cJSON *entry)
 {
     const char *conclusion = fl_sentence_conclusion(entry, "cure");
-    g_autoptr(GPtrArray) chosen = choose(entry, "cure", "arm");
-    GString *text = g_string_new(conclusion ? conclusion : "No fix was checked.");
 
-    for (guint i = 0; i < chosen->len; i++) {
-        g_autofree char *differences = differences_of(entry, chosen->pdata[i]);
-        if (differences[0])
-            g_string_append_printf(text, " With %s,", differences);
-        append_figures(text, entry, chosen->pdata[i]);
-    }
-    return g_string_free(text, false);
+    return describe_figures(entry, "cure", conclusion ? conclusion : "No fix was checked.");
 }
 
 static void add_judged(GPtrArray *answers, const cJSON *entry)

@@ -3,6 +3,8 @@
 
 #include "lib/json.h"
 
+#define FL_CLIFFS_NONE "No cliff lies between neighboring values."
+
 /* "A cliff between 1 and 2 of container.cpu_limit". `jdks` is the matrix's, or NULL. */
 char *fl_cliffs_heading(const cJSON *cliff, const cJSON *jdks);
 

@@ -21,13 +21,13 @@ static void put_cell(cJSON *facts, const char *row, const cJSON *arm, char *text
     fl_json_put_text(fl_json_ensure_object(facts, row), arm->string, clipped);
 }
 
-static void add_row(GPtrArray *table, const cJSON *entry, const cJSON *cells)
+static void add_row(GPtrArray *table, const cJSON *entry, const cJSON *cells, const char *absent)
 {
     GPtrArray *row = fl_table_add_row(table, cells->string);
 
     FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
         const char *cell = fl_json_string(cells, arm->string);
-        g_ptr_array_add(row, g_strdup(cell ? cell : "-"));
+        g_ptr_array_add(row, g_strdup(cell ? cell : absent));
     }
 }
 
@@ -69,7 +69,7 @@ GPtrArray *fl_setups_differences(const cJSON *entry, GString *shared)
             g_string_append_printf(shared, "%s%s %s", shared->len ? ", " : "", cells->string,
                                    cells->child->valuestring);
         else
-            add_row(table, entry, cells);
+            add_row(table, entry, cells, "not set");
     return table;
 }
 
@@ -106,7 +106,7 @@ static void put_neighbors(cJSON *facts, const cJSON *arm)
         g_autofree char *row = g_strdup_printf("neighbor %s at work", total->string);
         g_autofree char *span = fl_format_span(fl_json_number(total, "seconds", 0) / trials);
         put_cell(facts, row, arm,
-                 g_strdup_printf("in %.0f of %d trials, for %s on average", trials,
+                 g_strdup_printf("in %.0f of %d trials, for about %s", trials,
                                  cJSON_GetArraySize(fl_json_get(arm, "trials")), span));
     }
 }
@@ -128,12 +128,16 @@ static void put_syscalls(cJSON *facts, const cJSON *arm)
     }
 }
 
-/* Whether the metric shows a neighbor's work, or that the kernel enforced a limit. */
+/* Whether the metric shows the cause, a neighbor's work, or that the kernel enforced a limit. */
 static bool is_witness(const cJSON *entry, const cJSON *metric)
 {
     static const char *const enforcements[] = {"throttled_periods", "oom_kills", "pids_refused",
                                                NULL};
 
+    FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
+        if (fl_streq(fl_json_string(expectation, "shows"), "cause") &&
+            fl_streq(fl_json_string(expectation, "metric"), metric->string))
+            return true;
     if (fl_streq(fl_json_string(metric, "from"), "neighbor"))
         return fl_tables_is_worth_a_row(entry, metric);
     FL_JSON_EACH (arm,
@@ -157,8 +161,10 @@ GPtrArray *fl_setups_proof(const cJSON *entry)
         put_syscalls(facts, arm);
     }
     FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
-        FL_JSON_EACH (arm, is_witness(entry, metric) ? arms : NULL)
-            put_cell(facts, metric->string, arm, fl_sentence_cell(entry, arm, metric->string));
+        FL_JSON_EACH (arm, is_witness(entry, metric) ? arms : NULL) {
+            g_autofree char *row = g_strconcat("median ", metric->string, NULL);
+            put_cell(facts, row, arm, fl_sentence_cell(entry, arm, metric->string));
+        }
     FL_JSON_EACH (arm, arms)
         put_limits(facts, arm, "", fl_json_get(arm, "limits"));
     FL_JSON_EACH (arm, arms)
@@ -166,6 +172,6 @@ GPtrArray *fl_setups_proof(const cJSON *entry)
             put_limits(facts, arm, limits->string, limits);
     fl_tables_add_header(table, entry, "counted, or read back");
     FL_JSON_EACH (cells, facts)
-        add_row(table, entry, cells);
+        add_row(table, entry, cells, "-");
     return table;
 }

@@ -10,7 +10,7 @@
 #include "reports/sentences.h"
 
 enum {
-    SENTENCES_MAX = 2,
+    CLAUSES_MAX = 2,
     ANSWER_CHARACTERS_MAX = 700,
 };
 
@@ -73,36 +73,38 @@ static void tell_comparison(fl_story *story, const cJSON *result)
     fl_answers_add_one(
         story->answers, "By how much",
         describe_changes(groups, is_worsened_figure, true, "No figure holds up the gate."));
-    fl_answers_add_one(story->answers, "Why",
+    fl_answers_add_one(story->answers, "Why, perhaps",
                        describe_changes(groups, is_decision, false,
                                         "No change was found in the JVM's decisions."));
     fl_answers_add_one(story->answers, "What got better",
                        describe_changes(groups, is_improvement, false, "Nothing surely did."));
 }
 
+/* Of the one at which most changes. */
 static char *describe_cliffs(const cJSON *result)
 {
     const cJSON *jdks = fl_json_follow(result, "matrix.jdks");
-    GString *text = g_string_new(NULL);
+    const cJSON *largest = NULL;
+    const cJSON *its_sweep = NULL;
     int count = 0;
 
     FL_JSON_EACH (sweep, fl_json_get(result, "sweeps"))
-        FL_JSON_EACH (cliff, fl_json_get(sweep, "cliffs")) {
-            if (count++)
-                continue;
-            g_autofree char *heading = fl_cliffs_heading(cliff, jdks);
-            g_autoptr(GPtrArray) clauses =
-                fl_cliffs_changes(fl_entries_of_sweep(result, sweep).first, cliff, jdks);
-            g_ptr_array_set_size(clauses, MIN(clauses->len, SENTENCES_MAX));
-            g_string_append(text, heading);
-            for (guint i = 0; i < clauses->len; i++)
-                g_string_append_printf(text, "%s%s", i ? "; " : ": ", (char *)clauses->pdata[i]);
-            g_string_append_c(text, '.');
-        }
-    if (count > 1)
-        g_string_append_printf(text, " It is the first of %d.", count);
-    if (count == 0)
-        g_string_append(text, "No cliff lies between neighboring values.");
+        FL_JSON_EACH (cliff, fl_json_get(sweep, "cliffs"))
+            if (count++ == 0 || cJSON_GetArraySize(fl_json_get(cliff, "changes")) >
+                                    cJSON_GetArraySize(fl_json_get(largest, "changes"))) {
+                largest = cliff;
+                its_sweep = sweep;
+            }
+    if (!largest)
+        return g_strdup(FL_CLIFFS_NONE);
+
+    g_autofree char *heading = fl_cliffs_heading(largest, jdks);
+    g_autoptr(GPtrArray) clauses =
+        fl_cliffs_changes(fl_entries_of_sweep(result, its_sweep).first, largest, jdks);
+    GString *text = g_string_new(heading);
+    for (guint i = 0; i < MIN(clauses->len, CLAUSES_MAX); i++)
+        g_string_append_printf(text, "%s%s", i ? "; " : ": ", (char *)clauses->pdata[i]);
+    g_string_append_printf(text, count > 1 ? ". It is one of %d." : ".", count);
     return g_string_free(text, false);
 }
 
@@ -125,8 +127,14 @@ static char *describe_matrix(const cJSON *matrix)
 static const cJSON *choose_lead(const cJSON *result)
 {
     g_autoptr(GPtrArray) entries = fl_entries_worst_first(result);
+    const cJSON *search = fl_json_get(result, "search");
     const cJSON *worst = entries->len ? entries->pdata[0] : NULL;
 
+    if (fl_json_string(search, "flips_at")) {
+        const cJSON *below = fl_entries_at(result, search, "entry_below");
+        return fl_result_has_verdict(below, FL_MET) ? fl_entries_at(result, search, "entry_above")
+                                                    : below;
+    }
     if (!fl_json_first(fl_json_get(worst, "point")) ||
         fl_result_has_verdict(result, FL_VERDICT_ERROR))
         return worst;
@@ -168,19 +176,19 @@ static void tell_run(fl_story *story, const cJSON *result)
     story->extent = extent_of(result);
     story->lead = choose_lead(result);
     if (fl_json_get(result, "search"))
-        fl_answers_add_one(story->answers, "Where it flips", fl_cliffs_search_finding(result));
+        fl_answers_add_one(story->answers, "Where", fl_cliffs_search_finding(result));
     else if (fl_json_get(result, "matrix"))
         fl_answers_add_one(story->answers, "Which JDKs",
                            describe_matrix(fl_json_get(result, "matrix")));
     else if (fl_json_get(result, "sweeps"))
-        fl_answers_add_one(story->answers, "Where it changes", describe_cliffs(result));
+        fl_answers_add_one(story->answers, "Where", describe_cliffs(result));
     if (!story->lead)
         return;
     if (fl_entries_all(result).count > 1) {
         g_autofree char *label = fl_sentence_entry(story->lead);
-        fl_answers_add_one(story->answers, "One case",
-                           g_strdup_printf("What follows is of %s, which is %s.", label,
-                                           fl_json_string(story->lead, "verdict")));
+        fl_answers_add_one(
+            story->answers, "The case below",
+            g_strdup_printf("%s, which is %s.", label, fl_json_string(story->lead, "verdict")));
     }
     fl_answers_add(story->answers, story->lead);
 }

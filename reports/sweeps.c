@@ -61,7 +61,7 @@ void fl_sweeps_render(GString *out, const cJSON *sweep, const cJSON *result, con
     FL_JSON_EACH (cliff, fl_json_get(sweep, "cliffs"))
         render_cliff(out, points.first, cliff, jdks);
     if (!fl_json_first(fl_json_get(sweep, "cliffs")))
-        fl_layout_paragraph(out, "", "No cliff lies between neighboring values.");
+        fl_layout_paragraph(out, "", FL_CLIFFS_NONE);
     if (!fl_json_first(fl_json_get(points.first, "expectations")))
         fl_layout_paragraph(out, "", FL_SENTENCE_UNCHECKED);
     g_string_append_c(out, '\n');

@@ -47,7 +47,8 @@ static const struct fl_metric metrics[] = {
     {"bytes", "bytes", NULL, "Bytes read and written."},
     {"bandwidth", "bytes", NULL, "Bytes read and written a second."},
     {"latency_mean", "seconds", NULL, "The mean time from submission to completion."},
-    {"latency_p99", "seconds", NULL, "The 99th percentile of that time."},
+    {"latency_p99", "seconds", NULL,
+     "The 99th percentile of the time from submission to completion."},
     {0},
 };
 

@@ -45,7 +45,7 @@ static const struct fl_field options[] = {
 
 static const struct fl_metric metrics[] = {
     {"operations", "count", NULL, "Bogo operations of all its stressors together."},
-    {"operations_per_second", "count", NULL, "The same for each second of real time."},
+    {"operations_per_second", "count", NULL, "Bogo operations for each second of real time."},
     {0},
 };
 

@@ -157,7 +157,7 @@ const struct fl_field fl_scenario_fields[] = {
     {"timeout", FL_FIELD_DURATION, .min = 0.001, .max = DURATION_MAX_SECONDS,
      .help = "One trial's deadline; by default two minutes more than its declared phases."},
     {"trial_time", FL_FIELD_DURATION, .min = 0.001, .max = DURATION_MAX_SECONDS,
-     .help = "About how long a trial takes. Only the estimate of `compare --dry-run` uses it."},
+     .help = "About how long a trial takes. Only estimates of the time left use it."},
     {0},
 };
 /* clang-format on */

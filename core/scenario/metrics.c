@@ -22,8 +22,9 @@ static const struct fl_metric runner_metrics[] = {
     {"io_read_bytes", "bytes", "lower", "Bytes read from block devices."},
     {"io_write_bytes", "bytes", "lower", "Bytes written to block devices (cgroup v2)."},
     {"cpu_pressure", "seconds", "lower", "Time in which some thread waited for a CPU (cgroup v2)."},
-    {"memory_pressure", "seconds", "lower", "Likewise for memory."},
-    {"io_pressure", "seconds", "lower", "Likewise for I/O."},
+    {"memory_pressure", "seconds", "lower",
+     "Time in which some thread waited for memory (cgroup v2)."},
+    {"io_pressure", "seconds", "lower", "Time in which some thread waited for I/O (cgroup v2)."},
 };
 
 cJSON *fl_metrics_of_runner(void)

@@ -238,6 +238,19 @@ static char *judge_movement(const GPtrArray *dumps, const GArray *jams, const st
     return sentence;
 }
 
+static cJSON *name_first_waiters(const struct fl_queue *queue)
+{
+    enum {
+        NAMES_MAX = 5
+    };
+    cJSON *names = cJSON_CreateArray();
+
+    for (guint i = 0; i < MIN(queue->waiters->len, NAMES_MAX); i++)
+        cJSON_AddItemToArray(
+            names, fl_json_new_text(((const struct fl_thread *)queue->waiters->pdata[i])->name));
+    return names;
+}
+
 static cJSON *new_finding(const char *kind, const char *summary, cJSON *details)
 {
     cJSON *finding = cJSON_CreateObject();
@@ -263,6 +276,7 @@ cJSON *fl_locks_finding(const GPtrArray *dumps)
                 root->holder ? holder_to_json(root->holder, &root->lock) : cJSON_CreateNull());
     fl_json_put_number(details, "waiters", root->behind);
     fl_json_put_number(details, "direct_waiters", root->waiters->len);
+    fl_json_put(details, "waiter_names", name_first_waiters(root));
     fl_json_put_text(details, "waiting_frame", waiting_frame(root));
     fl_json_put(details, "chain", chain_to_json(jam));
     fl_json_put_flag(details, "deadlocked", root->is_in_cycle);

@@ -55,8 +55,9 @@ static const struct fl_option options[] = {
 static const struct fl_metric metrics[] = {
     FL_GC_METRICS,
     {"pause_user_time", "seconds", "lower", "CPU time in the pauses, where the log has it."},
-    {"pause_system_time", "seconds", "lower", "Likewise, in the kernel."},
-    {"collections", "count", NULL, "As the JVM's management beans count them."},
+    {"pause_system_time", "seconds", "lower",
+     "CPU time in the kernel in the pauses, where the log has it."},
+    {"collections", "count", NULL, "Collections, as the JVM's management beans count them."},
     {"cpus_seen", "count", NULL, "Runtime.availableProcessors(), from the JVM itself."},
     FL_JVM_METRICS,
     {0},

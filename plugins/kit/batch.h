@@ -6,8 +6,9 @@
 /* clang-format off */
 #define FL_BATCH_METRICS                                                                           \
     {"requests", "count", NULL, "If the program reports it: the requests that it made."},          \
-    {"errors", "count", "lower", "Likewise, those that failed. Over 1% makes the trial an error."},\
-    {"error_rate", "fraction", "lower", "Likewise, errors as a share of requests."}
+    {"errors", "count", "lower",                                                                   \
+     "If the program reports it: failed requests. Over 1% makes the trial an error."},             \
+    {"error_rate", "fraction", "lower", "If the program reports it: errors as a share of requests."}
 /* clang-format on */
 
 /* Runs one whole trial. The plugin needs FL_PLUGIN_OPEN_METRICS. */

@@ -21,8 +21,10 @@ struct fl_diagnosis {
     FL_DUMPING_OPTIONS(offsetof(config_type, member) + offsetof(struct fl_diagnosis, dumping))
 
 #define FL_DIAGNOSIS_METRICS                                                                       \
-    {"busy_threads", "count", "lower", "The most threads at work on requests, polled every 50 ms."}, \
-    {"blocked_threads", "count", "lower", "The most threads blocked on a monitor, likewise."}
+    {"busy_threads", "count", "lower",                                                             \
+     "The most threads at work on requests, polled every 50 ms."},                                 \
+    {"blocked_threads", "count", "lower",                                                          \
+     "The most threads blocked on a monitor, polled every 50 ms."}
 /* clang-format on */
 
 typedef struct fl_watch fl_watch;

@@ -38,7 +38,8 @@ struct fl_mutators {
 
 #define FL_PAUSE_METRICS                                                                           \
     {"pause_p50", "seconds", "lower", "The median pause."},                                        \
-    {"pause_p99", "seconds", "lower", "By nearest rank, so the longest of under 100 pauses."},     \
+    {"pause_p99", "seconds", "lower",                                                              \
+     "The p99 pause by nearest rank, so the longest of under 100."},                               \
     {"pause_max", "seconds", "lower", "The longest pause."},                                       \
     {"pause_total", "seconds", "lower", "All pauses together."},                                   \
     {"pauses", "count", NULL, "How often the world was stopped."}
@@ -46,7 +47,8 @@ struct fl_mutators {
 #define FL_GC_METRICS                                                                              \
     FL_PAUSE_METRICS,                                                                              \
     {"throughput", "count", "higher", "The mutators' steps in a second, pauses included."},        \
-    {"heap_checksum", "text", NULL, "A hash of the live graph. Only the mutators' options change it."}
+    {"heap_checksum", "text", NULL,                                                                \
+     "A hash of the live graph. Only the mutators' options change it."}
 /* clang-format on */
 
 /* Adds "NAME=VALUE". */

@@ -49,13 +49,17 @@ struct fl_load {
      .help = "The statuses that are no error, such as 200, \"2xx\" or \"200-204, 404\"."}
 
 #define FL_LOAD_METRICS                                                                            \
-    {"latency_p50", "seconds", "lower", "The median time from when a request was due to its end."},\
-    {"latency_p99", "seconds", "lower", "The 99th percentile of that time."},                      \
-    {"latency_max", "seconds", "lower", "The longest such time."},                                 \
+    {"latency_p50", "seconds", "lower",                                                            \
+     "The median time from when a request was due to its end."},                                   \
+    {"latency_p99", "seconds", "lower",                                                            \
+     "The 99th percentile of the time from when a request was due to its end."},                   \
+    {"latency_max", "seconds", "lower",                                                            \
+     "The longest time from when a request was due to its end."},                                  \
     {"requests", "count", NULL, "Requests sent in the measured window."},                          \
-    {"errors", "count", "lower", "Those that failed, got an unexpected status or never finished."},\
+    {"errors", "count", "lower",                                                                   \
+     "Requests that failed, got an unexpected status or never finished."},                         \
     {"error_rate", "fraction", "lower", "errors as a share of requests."},                         \
-    {"unfinished", "count", "lower", "Those given up at request_timeout."},                        \
+    {"unfinished", "count", "lower", "Requests given up at request_timeout."},                     \
     {"schedule_lag", "seconds", NULL, "The furthest that the load generator itself fell behind."}
 /* clang-format on */
 

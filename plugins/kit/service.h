@@ -12,7 +12,7 @@
 /* clang-format off */
 #define FL_CONNECTIONS_METRICS                                                                     \
     {"requests", "count", NULL, "Requests sent in the measured window."},                          \
-    {"errors", "count", "lower", "Of those, the ones that failed or were not answered 2xx."},      \
+    {"errors", "count", "lower", "Requests that failed or were not answered 2xx."},                \
     {"error_rate", "fraction", "lower", "errors as a share of requests."}
 /* clang-format on */
 

@@ -8,11 +8,13 @@
 /* clang-format off */
 #define FL_THREAD_METRICS                                                                          \
     {"threads", "count", "lower", "The server's threads at the end of the load."},                 \
-    {"cpu_wait_time", "seconds", "lower", "How long its threads waited for a CPU in the window, summed."}
+    {"cpu_wait_time", "seconds", "lower",                                                          \
+     "How long its threads waited for a CPU in the window, summed."}
 
 #define FL_ZIP_METRICS                                                                             \
-    {"zip_opens", "count", "lower", "Jars and zips that the JVM opened in the window, by its own count."}, \
-    {"zip_open_time", "seconds", "lower", "The time that those opens took."}
+    {"zip_opens", "count", "lower",                                                                \
+     "Jars and zips that the JVM opened in the window, by its own count."},                        \
+    {"zip_open_time", "seconds", "lower", "The time that opening jars and zips took in the window."}
 /* clang-format on */
 
 /* NaN stands for what cannot be read. */

@@ -100,29 +100,41 @@ static GPtrArray *choose_metrics(const struct curve *curve)
     return metrics;
 }
 
-static bool is_cliff_in(const cJSON *cliff, const char *arm)
+static bool changes_metric(const cJSON *cliff, const char *arm, const char *metric)
 {
-    bool names_arms = false;
-
-    FL_JSON_EACH (change, fl_json_get(cliff, "changes")) {
-        if (fl_streq(fl_json_string(change, "arm"), arm))
+    FL_JSON_EACH (change, fl_json_get(cliff, "changes"))
+        if (fl_streq(fl_json_string(change, "arm"), arm) &&
+            fl_streq(fl_json_string(change, "metric"), metric))
             return true;
-        names_arms |= fl_json_string(change, "arm") != NULL;
-    }
-    return !names_arms;
+    return false;
 }
 
-static void mark_cliffs(GString *out, const struct curve *curve, const char *arm)
+/* The verdict, or a text of this arm's. Neither has a curve of its own. */
+static bool changes_words(const cJSON *cliff, const char *arm)
+{
+    FL_JSON_EACH (change, fl_json_get(cliff, "changes"))
+        if (cJSON_IsString(fl_json_first(fl_json_get(change, "values"))) &&
+            (!fl_json_string(change, "arm") || fl_streq(fl_json_string(change, "arm"), arm)))
+            return true;
+    return false;
+}
+
+static void mark_cliffs(GString *out, const struct curve *curve, const char *arm,
+                        const char *metric)
 {
     for (guint i = 0; i < MIN(curve->cliffs->len, CLIFFS_MAX); i++) {
         const cJSON *cliff = curve->cliffs->pdata[i];
         const cJSON *settings = fl_json_get(cliff, "settings");
         double below = index_of(curve, cJSON_GetArrayItem(settings, 0));
         double above = index_of(curve, cJSON_GetArrayItem(settings, 1));
-        bool is_exact = fl_json_get(cliff, "at");
-        if (is_cliff_in(cliff, arm) && !isnan(below + above))
-            fl_lanes_shade(out, "hatched cliff", percent_at(curve, is_exact ? above - 0.3 : below),
-                           percent_at(curve, is_exact ? above + 0.3 : above));
+        double left = percent_at(curve, fl_json_get(cliff, "at") ? above - 0.3 : below);
+        double right = percent_at(curve, fl_json_get(cliff, "at") ? above + 0.3 : above);
+        if (isnan(left + right))
+            continue;
+        if (changes_metric(cliff, arm, metric))
+            fl_lanes_shade(out, "hatched cliff", left, right);
+        if (changes_words(cliff, arm))
+            fl_page_upright(out, "bound cliff", (left + right) / 2);
     }
 }
 
@@ -138,7 +150,7 @@ static void render_lane(GString *out, const struct curve *curve, const char *arm
         fl_streq(min, max) ? g_strdup(min) : g_strconcat(min, " to ", max, NULL);
 
     fl_lanes_open(out, metric, isnan(own.min) ? "no data" : remark, &scale);
-    mark_cliffs(out, curve, arm);
+    mark_cliffs(out, curve, arm, metric);
     for (int is_line = 0; is_line <= 1; is_line++) {
         fl_lanes_open_path(out, is_line ? "line" : "knots");
         for (guint i = 0; i < curve->entries->len; i++)
@@ -183,7 +195,10 @@ static void render_curve(GString *out, const struct curve *curve, const char *ot
               "the arms "
               "share every axis.%s</p>\n<div class=\"panels\" data-count=\"%d\">\n",
               curve->path, others[0] ? ", at " : "", others,
-              curve->cliffs->len ? " Cliffs are hatched." : "", MIN(arms, ARMS_MAX));
+              curve->cliffs->len ? " A metric's cliff is hatched, and a dashed line is where the "
+                                   "verdict or a text changes."
+                                 : "",
+              MIN(arms, ARMS_MAX));
     FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
         if (++shown > ARMS_MAX)
             break;

@@ -128,6 +128,6 @@ cJSON *fl_evidence_pools(const struct fl_report_source *source, const cJSON *tri
     double others = dump->threads->len;
     FL_JSON_EACH (pool, pools)
         others -= pool->valuedouble;
-    fl_json_put_number(pools, "all others", others);
+    fl_json_put_number(pools, FL_EVIDENCE_UNPOOLED, others);
     return pools;
 }

@@ -17,5 +17,7 @@ const char *fl_evidence_ranking_metric(const cJSON *entry);
 /* An array of struct fl_point, or NULL. Of a long series, the extremes of each slice are kept. */
 GArray *fl_evidence_series(const struct fl_report_source *source, const char *path);
 
-/* The pools in the trial's last thread dump, as fl_pools_count_by_label() has them; or NULL. */
+#define FL_EVIDENCE_UNPOOLED "in no pool"
+
+/* The pools in one of the trial's thread dumps, as fl_pools_count_by_label() has them; or NULL. */
 cJSON *fl_evidence_pools(const struct fl_report_source *source, const cJSON *trial);

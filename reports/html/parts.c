@@ -142,11 +142,16 @@ const char *fl_page_role(const cJSON *entry, const char *arm)
     return role;
 }
 
+void fl_page_upright(GString *out, const char *style, double percent)
+{
+    fl_markup(out, "<line class=\"%s\" x1=\"%.2f%%\" x2=\"%.2f%%\" y2=\"100%%\"/>", style, percent,
+              percent);
+}
+
 void fl_page_grid(GString *out, const struct fl_scale *scale)
 {
-    for (int i = 0; i <= scale->steps; i++)
-        fl_markup(out, "<line class=\"grid\" x1=\"%.1f%%\" x2=\"%.1f%%\" y2=\"100%%\"/>",
-                  100.0 * i / scale->steps, 100.0 * i / scale->steps);
+    for (int i = 1; i < scale->steps; i++)
+        fl_page_upright(out, "grid", 100.0 * i / scale->steps);
 }
 
 void fl_page_axis(GString *out, const struct fl_scale *scale)

@@ -38,7 +38,8 @@ void fl_page_table(GString *out, GPtrArray *table, bool has_badges);
 /* The class that colours an arm by its part in the entry: "fault", "cure" or "plain". */
 const char *fl_page_role(const cJSON *entry, const char *arm);
 
-/* Within an SVG element: a line across it at each tick. */
+/* Within an SVG element: a line of that class from top to bottom, and then one at each tick. */
+void fl_page_upright(GString *out, const char *style, double percent);
 void fl_page_grid(GString *out, const struct fl_scale *scale);
 
 /* The labels beneath a plot. */

@@ -42,7 +42,6 @@ static struct fl_range bounds_on(const cJSON *expectation, const cJSON *arm, con
 
 static void render_bounds(GString *out, const struct fl_scale *scale, struct fl_range bounds)
 {
-    double ends[] = {bounds.min, bounds.max};
     double left = isnan(bounds.min) ? 0 : fl_scale_percent(scale, bounds.min);
     double right = isnan(bounds.max) ? 100 : fl_scale_percent(scale, bounds.max);
 
@@ -50,10 +49,10 @@ static void render_bounds(GString *out, const struct fl_scale *scale, struct fl_
         return;
     fl_markup(out, "<rect class=\"passes\" x=\"%.2f%%\" width=\"%.2f%%\" height=\"100%%\"/>", left,
               fmax(right - left, 0));
-    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
-        if (!isnan(ends[i]))
-            fl_markup(out, "<line class=\"bound\" x1=\"%.2f%%\" x2=\"%.2f%%\" y2=\"100%%\"/>",
-                      i ? right : left, i ? right : left);
+    if (!isnan(bounds.min))
+        fl_page_upright(out, "bound", left);
+    if (!isnan(bounds.max) && bounds.max != bounds.min)
+        fl_page_upright(out, "bound", right);
 }
 
 /* Trials take turns at the heights, starting in the middle, so that equal ones stay apart. */
@@ -75,7 +74,7 @@ static void render_dots(GString *out, const struct fl_scale *scale, const cJSON 
             continue;
         g_autofree char *figure = fl_format_value(value->valuedouble, scale->unit);
         fl_markup(out,
-                  "<circle class=\"trial\" cx=\"%.2f%%\" cy=\"%d\" r=\"3.5\"><title>Trial %.0f: "
+                  "<circle class=\"trial\" cx=\"%.2f%%\" cy=\"%d\" r=\"3.8\"><title>Trial %.0f: "
                   "%s</title></circle>",
                   fl_scale_percent(scale, value->valuedouble), height_of(index++),
                   fl_json_number(trial, "round", 0), figure);
@@ -108,6 +107,7 @@ static void open_strip(GString *out, const char *role, const char *name, const c
 {
     fl_markup(out, "<div class=\"strip %s\"><p><span>%s</span> <b>%s</b></p>", role, name, figure);
     fl_markup(out, "<svg role=\"img\" aria-label=\"%s: %s\">", name, figure);
+    fl_markup(out, "<rect class=\"frame\" width=\"100%%\" height=\"100%%\"/>");
     fl_page_grid(out, scale);
 }
 
@@ -128,8 +128,7 @@ static void render_numbers(GString *out, const struct fl_scale *scale, const cJS
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
         render_bounds(out, scale, bounds_on(expectation, arm, metric));
     if (!isnan(median))
-        fl_markup(out, "<line class=\"median\" x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"1\" y2=\"35\"/>",
-                  fl_scale_percent(scale, median), fl_scale_percent(scale, median));
+        fl_page_upright(out, "median", fl_scale_percent(scale, median));
     if (fl_entries_count_trials(entry) <= TITLED_TRIALS_MAX)
         render_dots(out, scale, arm, metric);
     else

@@ -20,4 +20,4 @@ void fl_strips_ratios(GString *out, const GArray *ratios);
 
 #define FL_STRIPS_LEGEND                                                                           \
     "Each dot is a trial, and the upright bar their median. A ratio's bar is its interval. A "     \
-    "dashed line is a bound, and the tinted side of it passes."
+    "dashed line is a bound, and the tinted side of it meets it."

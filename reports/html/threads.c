@@ -4,8 +4,6 @@
 #include "reports/findings.h"
 #include "reports/html/evidence.h"
 #include "reports/html/sections.h"
-#include "reports/layout.h"
-#include "reports/tables.h"
 
 #include <math.h>
 
@@ -34,10 +32,14 @@ static void render_stack(GString *out, const cJSON *details, bool is_whole)
 static void render_holder(GString *out, const cJSON *details)
 {
     g_autoptr(GPtrArray) waiters = fl_findings_waiters(details);
+    g_auto(GStrv) names = fl_json_to_strv(fl_json_get(details, "waiter_names"));
+    g_autofree char *joined = g_strjoinv(", ", names);
 
     fl_markup(out, "<p class=\"label\">The threads behind it</p>\n<ul>\n");
     for (guint i = 0; i < waiters->len; i++)
         fl_markup(out, "<li>%s</li>\n", (const char *)waiters->pdata[i]);
+    if (names[0])
+        fl_markup(out, "<li>Among them: %s</li>\n", joined);
     fl_markup(out, "</ul>\n<p class=\"label\">The holder's stack, innermost first</p>\n");
     render_stack(out, details, false);
     fl_markup(out, "<details class=\"more\"><summary>Every frame</summary>\n");
@@ -84,10 +86,15 @@ void fl_section_findings(const struct fl_page *page, const cJSON *entry)
     fl_page_left_out(page->out, left_out, "Arms");
 }
 
+static double weight_of(const cJSON *pool)
+{
+    return fl_streq(pool->string, FL_EVIDENCE_UNPOOLED) ? -1 : pool->valuedouble;
+}
+
 static int largest_first(const void *left, const void *right)
 {
-    double a = (*(cJSON *const *)left)->valuedouble;
-    double b = (*(cJSON *const *)right)->valuedouble;
+    double a = weight_of(*(cJSON *const *)left);
+    double b = weight_of(*(cJSON *const *)right);
 
     return (a < b) - (a > b);
 }
@@ -96,7 +103,8 @@ static int largest_first(const void *left, const void *right)
 static void render_pools(GString *out, const cJSON *entry, const cJSON *pools,
                          const GPtrArray *peaks)
 {
-    double largest = ((const cJSON *)peaks->pdata[0])->valuedouble;
+    double largest = fmax(((const cJSON *)peaks->pdata[0])->valuedouble,
+                          ((const cJSON *)peaks->pdata[peaks->len - 1])->valuedouble);
 
     fl_markup(out, "<figure class=\"card %s\"><figcaption><b>%s</b></figcaption>\n",
               fl_page_role(entry, pools->string), pools->string);

@@ -20,17 +20,17 @@ static const struct kind {
     const char *unit;
     bool is_dull_at_zero;
 } kinds[] = {
-    {"latency_p99", "Latency, p99 of the last second", "seconds", false},
+    {"latency_p99", "Latency, p99", "seconds", false},
     {"error_rate", "Failed requests", "fraction", true},
     {"busy_threads", "Busy threads", "count", false},
     {"blocked_threads", "Blocked threads", "count", true},
     {"pause", "GC pauses", "seconds", false},
-    {FL_SERIES_THROTTLING, "CPU periods throttled", "fraction", false},
-    {"*." FL_SERIES_NEIGHBOR_IO, "Neighbor I/O a second", NULL, false},
-    {"*." FL_SERIES_NEIGHBOR_CPU, "Neighbor CPUs in use", NULL, false},
+    {FL_SERIES_THROTTLING, "Periods throttled", "fraction", false},
+    {"*." FL_SERIES_NEIGHBOR_IO, "Neighbor IOPS", NULL, false},
+    {"*." FL_SERIES_NEIGHBOR_CPU, "Neighbor CPUs", NULL, false},
     {"threads", "Threads", "count", false},
     {FL_SERIES_CPU, "CPUs in use", NULL, false},
-    {FL_SERIES_MEMORY, "Memory, without page cache", "bytes", false},
+    {FL_SERIES_MEMORY, "Memory, no cache", "bytes", false},
     {"*", NULL, NULL, false},
 };
 
@@ -67,6 +67,11 @@ static const struct kind *kind_of(const char *name)
     return kind;
 }
 
+static bool is_of_events(const char *series)
+{
+    return fl_streq(series, "pause");
+}
+
 static void clear_lane(struct lane *lane)
 {
     for (int i = 0; i < ARMS_MAX; i++)
@@ -77,12 +82,14 @@ static void add_lane(struct timelines *all, const struct fl_report_source *sourc
 {
     struct lane *lane = &all->lanes[all->lane_count];
     struct fl_range values = fl_range_empty();
+    bool is_a_course = is_of_events(name);
 
     *lane = (struct lane){.name = name, .kind = kind_of(name)};
     for (int i = 0; i < all->arm_count; i++) {
         const char *path = fl_json_string(fl_json_get(all->trials[i], "series"), name);
         GArray *points = lane->points[i] = fl_evidence_series(source, path);
         all->unread += path && !points;
+        is_a_course |= points && points->len > 1;
         for (guint j = 0; points && j < points->len; j++) {
             fl_range_include(&all->seconds, g_array_index(points, struct fl_point, j).time);
             fl_range_include(&values, g_array_index(points, struct fl_point, j).value);
@@ -91,7 +98,7 @@ static void add_lane(struct timelines *all, const struct fl_report_source *sourc
     lane->scale = fl_scale_linear(values, lane->kind->title
                                               ? lane->kind->unit
                                               : fl_result_metric_text(all->entry, name, "unit"));
-    if (isnan(values.max) || (lane->kind->is_dull_at_zero && values.max == 0))
+    if (isnan(values.max) || !is_a_course || (lane->kind->is_dull_at_zero && values.max == 0))
         clear_lane(lane);
     else
         all->lane_count++;
@@ -128,7 +135,7 @@ static void render_points(GString *out, const struct timelines *all, const struc
                           const GArray *points)
 {
     const struct fl_point *each = (const void *)points->data;
-    bool are_events = fl_streq(lane->name, "pause");
+    bool are_events = is_of_events(lane->name);
     /* A line across a silence would show values that nobody measured. */
     double silence = fmax(1, 5 * (each[points->len - 1].time - each[0].time) / points->len);
 
@@ -185,6 +192,9 @@ static void render_legend(GString *out, const struct timelines *all)
         fl_markup(out, " The measured window is shaded.");
     if (has_neighbors)
         fl_markup(out, " The fault window, in which a neighbor is at work, is hatched.");
+    for (int i = 0; i < all->lane_count; i++)
+        if (is_of_events(all->lanes[i].name))
+            fl_markup(out, " A pause stands where it was noticed, so close ones can coincide.");
     fl_markup(out, "</p>\n");
 }
 
