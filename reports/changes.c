@@ -50,10 +50,29 @@ const char *fl_changes_mark(const cJSON *change)
     return fl_json_flag(change, "advisory") ? "advice" : "note";
 }
 
+bool fl_changes_is_blocking(const cJSON *change)
+{
+    return fl_json_number(change, "exit", FL_MET) != FL_MET;
+}
+
+char *fl_changes_label(const cJSON *change)
+{
+    const char *scenario = fl_json_string(change, "scenario");
+
+    return fl_sentence_label(scenario ? scenario : "the comparison", fl_json_get(change, "point"));
+}
+
+char *fl_changes_pair_label(const cJSON *old)
+{
+    g_autoptr(cJSON) point = fl_result_swept(old);
+
+    return fl_sentence_label(fl_json_string(old, "name"), point);
+}
+
 bool fl_changes_is_harmless_doubt(const cJSON *change)
 {
     return fl_json_get(change, "could_hide") && !fl_json_get(change, "accepted") &&
-           fl_json_number(change, "exit", FL_MET) == FL_MET;
+           !fl_changes_is_blocking(change);
 }
 
 /* An array of arrays, each of the changes that agree on these keys, in the order of their first. */
@@ -94,8 +113,7 @@ static char *describe_places(const GPtrArray *changes)
             if (arm && !g_ptr_array_find_with_equal_func(arms, arm, g_str_equal, NULL))
                 g_ptr_array_add(arms, arm);
         }
-        g_autofree char *label =
-            fl_sentence_label(fl_json_string(first, "scenario"), fl_json_get(first, "point"));
+        g_autofree char *label = fl_changes_label(first);
         g_autofree char *names = fl_join_words(arms, "and");
         g_string_append_printf(text, arms->len ? "%s%s (%s)" : "%s%s%s", text->len ? "; " : "",
                                label, names);

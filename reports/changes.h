@@ -12,6 +12,13 @@ char *fl_changes_extent(const cJSON *result);
 /* "fails", "unsure", "error", "accepted", "better", "advice" or "note". */
 const char *fl_changes_mark(const cJSON *change);
 
+/* Whether it keeps the verdict from being `met`. */
+bool fl_changes_is_blocking(const cJSON *change);
+
+/* A change's scenario and point. A pair, given by its old entry, has the same as its changes. */
+char *fl_changes_label(const cJSON *change);
+char *fl_changes_pair_label(const cJSON *old);
+
 /* Whether it is an undecided metric that does not hold up the gate. */
 bool fl_changes_is_harmless_doubt(const cJSON *change);
 

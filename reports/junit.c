@@ -2,6 +2,7 @@
  */
 #include "lib/text.h"
 #include "reports/advice.h"
+#include "reports/changes.h"
 #include "reports/cliffs.h"
 #include "reports/entries.h"
 #include "reports/files.h"
@@ -145,43 +146,51 @@ static void add_entry(struct tally *all, const cJSON *result, const cJSON *entry
     close_suite(all, &suite, label, fl_json_number(entry, "duration", 0), result);
 }
 
+static void add_change(struct tally *suite, const char *label, const cJSON *change)
+{
+    const char *arm = fl_json_string(change, "arm");
+    const char *metric = fl_json_string(change, "metric");
+    const char *kind = fl_json_string(change, "change");
+    enum fl_verdict effect = (enum fl_verdict)fl_json_number(change, "exit", FL_MET);
+    bool is_skipped = effect == FL_MET && fl_streq(kind, "not_compared");
+    g_autofree char *name =
+        g_strdup_printf("%s%s%s%s%s", kind, metric ? " " : "", metric ? metric : "",
+                        arm ? " in " : "", arm ? arm : "");
+    g_autofree char *details =
+        fl_json_string(change, "new")
+            ? g_strdup_printf("Old: %s\nNew: %s", fl_json_string(change, "old"),
+                              fl_json_string(change, "new"))
+            : g_strdup(fl_json_string(change, "last_lines"));
+
+    add_case(suite,
+             (struct test_case){label, name, is_skipped ? FL_NOT_RUN : fl_verdict_name(effect),
+                                fl_json_string(change, "sentence"), details});
+}
+
+static bool has_working_arm(const cJSON *entry)
+{
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+        if (fl_result_arm_works(arm))
+            return true;
+    return false;
+}
+
 /* Only what changed counts in a comparison: an incident that neither JDK has is no failure. */
 static void add_comparison(struct tally *suite, const cJSON *result)
 {
-    g_autoptr(GHashTable) spoken_for = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) blocked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     FL_JSON_EACH (change, fl_json_get(result, "changes")) {
-        const char *scenario = fl_json_string(change, "scenario");
-        const char *arm = fl_json_string(change, "arm");
-        const char *metric = fl_json_string(change, "metric");
-        const char *kind = fl_json_string(change, "change");
-        enum fl_verdict effect = (enum fl_verdict)fl_json_number(change, "exit", FL_MET);
-        bool is_skipped = effect == FL_MET && fl_streq(kind, "not_compared");
-        g_autofree char *label =
-            fl_sentence_label(scenario ? scenario : "comparison", fl_json_get(change, "point"));
-        g_autofree char *name =
-            g_strdup_printf("%s%s%s%s%s", kind, metric ? " " : "", metric ? metric : "",
-                            arm ? " in " : "", arm ? arm : "");
-        g_autofree char *details =
-            fl_json_string(change, "new")
-                ? g_strdup_printf("Old: %s\nNew: %s", fl_json_string(change, "old"),
-                                  fl_json_string(change, "new"))
-                : g_strdup(fl_json_string(change, "last_lines"));
-        add_case(suite,
-                 (struct test_case){label, name, is_skipped ? FL_NOT_RUN : fl_verdict_name(effect),
-                                    fl_json_string(change, "sentence"), details});
-        if (effect != FL_MET || (is_skipped && !arm && !metric))
-            g_hash_table_add(spoken_for, g_steal_pointer(&label));
+        g_autofree char *label = fl_changes_label(change);
+        add_change(suite, label, change);
+        if (fl_changes_is_blocking(change))
+            g_hash_table_add(blocked, g_steal_pointer(&label));
     }
-    FL_JSON_EACH (entry, fl_json_get(result, "scenarios")) {
-        g_autoptr(cJSON) point = fl_result_swept(entry);
-        char *label = fl_sentence_label(fl_json_string(entry, "name"), point);
-        bool is_cut_short = !fl_json_flag(result, "complete");
-        if (g_hash_table_add(spoken_for, label) && !is_cut_short)
-            add_case(suite, (struct test_case){label, "nothing gets worse",
-                                               fl_result_has_verdict(result, FL_VERDICT_UNSUPPORTED)
-                                                   ? FL_NOT_RUN
-                                                   : "met",
+    for (const cJSON *old = fl_entries_all(result).first; old; old = old->next->next) {
+        g_autofree char *label = fl_changes_pair_label(old);
+        if (!g_hash_table_contains(blocked, label) && fl_json_flag(result, "complete") &&
+            has_working_arm(old) && has_working_arm(old->next))
+            add_case(suite, (struct test_case){label, "nothing gets worse", fl_verdict_name(FL_MET),
                                                "No change holds up the gate.", NULL});
     }
 }

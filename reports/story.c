@@ -14,14 +14,10 @@ enum {
     ANSWER_CHARACTERS_MAX = 700,
 };
 
-static bool is_blocking(const cJSON *change)
-{
-    return fl_json_number(change, "exit", FL_MET) != FL_MET;
-}
-
 static bool is_worsened_figure(const cJSON *change)
 {
-    return is_blocking(change) && (fl_json_get(change, "new") || fl_json_get(change, "ratio"));
+    return fl_changes_is_blocking(change) &&
+           (fl_json_get(change, "new") || fl_json_get(change, "ratio"));
 }
 
 static bool is_decision(const cJSON *change)
@@ -64,7 +60,7 @@ static void tell_comparison(fl_story *story, const cJSON *result)
     story->title = fl_changes_title(result);
     story->extent = fl_changes_extent(result);
     fl_answers_add_one(story->answers, "What broke",
-                       describe_changes(groups, is_blocking, false,
+                       describe_changes(groups, fl_changes_is_blocking, false,
                                         has_compared
                                             ? "Nothing that was compared holds up the gate."
                                             : "Nothing could be compared."));
@@ -186,9 +182,9 @@ static void tell_run(fl_story *story, const cJSON *result)
         return;
     if (fl_entries_all(result).count > 1) {
         g_autofree char *label = fl_sentence_entry(story->lead);
-        fl_answers_add_one(
-            story->answers, "The case below",
-            g_strdup_printf("%s, which is %s.", label, fl_json_string(story->lead, "verdict")));
+        fl_answers_add_one(story->answers, "The case below",
+                           g_strdup_printf("%s, with the verdict %s.", label,
+                                           fl_json_string(story->lead, "verdict")));
     }
     fl_answers_add(story->answers, story->lead);
 }

@@ -75,6 +75,7 @@ static bool has_variables(const cJSON *arm)
 static void render_arms(GString *out, const cJSON *entry)
 {
     const cJSON *first = fl_json_first(fl_json_get(entry, "arms"));
+    g_autoptr(GString) lines = g_string_new(NULL);
 
     FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
         g_autofree char *differences = fl_sentence_differences(
@@ -89,9 +90,9 @@ static void render_arms(GString *out, const cJSON *entry)
             g_string_append_printf(text, " (on JDK %s)", jdk_of(arm));
         if (fl_json_string(arm, "reason") && !fl_result_has_verdict(entry, FL_VERDICT_UNSUPPORTED))
             g_string_printf(text, "not run: %s", fl_json_string(arm, "reason"));
-        fl_layout_definition(out, longest_arm_name(entry), arm->string, text->str);
+        fl_layout_definition(lines, longest_arm_name(entry), arm->string, text->str);
     }
-    g_string_append_c(out, '\n');
+    fl_layout_fold(out, g_string_append_c(lines, '\n')->str);
 }
 
 static void render_table(GString *out, const cJSON *entry)

@@ -7,8 +7,10 @@ EXAMPLE_OBJECTS := $(call objects,examples/*.c)
 HTTP_SERVER := $(BUILD)/tests/fixtures/http-server
 C_FILES := $(wildcard $(foreach folder,lib containers core core/include reports plugins examples tests,\
 	$(folder)/*.[ch] $(folder)/*/*.[ch]) plugins/*/*/*.[ch])
+FORMATTED_FILES := $(C_FILES) $(wildcard tests/*/*.js)
 JAVA_FILES := $(wildcard plugins/*/*.java plugins/*/*/*.java scenarios/*/*.java tests/*/*.java)
-SHELL_FILES := .ci/run tests/run tests/reproduce tests/tap.bash $(filter-out tests/guest/boot,\
+SHELL_FILES := .ci/run tests/run tests/reproduce tests/tap.bash tests/promtool \
+	tests/browser/inspect $(filter-out tests/guest/boot,\
 	$(wildcard packaging/* tests/guest/* tests/guest/boot/* tests/e2e/* tests/bench/*))
 
 $(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o \
@@ -68,7 +70,7 @@ reproduce:
 
 lint:
 	packaging/install-packages build test lint
-	clang-format --dry-run -Werror $(C_FILES)
+	clang-format --dry-run -Werror $(FORMATTED_FILES)
 	shellcheck -x $(SHELL_FILES)
 	checkstyle -c .ci/checkstyle.xml $(JAVA_FILES)
 	$(SUBMAKE) test-programs BUILD=$(BUILD)/strict WERROR=1 CFLAGS=-O2
@@ -81,7 +83,7 @@ tidy/%:
 		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
 format:
-	clang-format -i $(C_FILES)
+	clang-format -i $(FORMATTED_FILES)
 
 docs: all
 	packaging/reference $(BUILD)/faultlab >docs/reference.md

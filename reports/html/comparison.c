@@ -4,7 +4,6 @@
 #include "reports/entries.h"
 #include "reports/html/sections.h"
 #include "reports/html/strips.h"
-#include "reports/sentences.h"
 
 #include <math.h>
 
@@ -65,21 +64,12 @@ static cJSON *merge_sides(const cJSON *old)
     return merged;
 }
 
-static char *label_of_pair(const cJSON *old)
-{
-    g_autoptr(cJSON) point = fl_result_swept(old);
-
-    return fl_sentence_label(fl_json_string(old, "name"), point);
-}
-
 /* `pairs` leads from a label to its old entry. */
 static void render_shift(GString *out, GHashTable *pairs, const cJSON *change)
 {
-    const char *scenario = fl_json_string(change, "scenario");
     const char *metric = fl_json_string(change, "metric");
     const char *arm = fl_json_string(change, "arm");
-    g_autofree char *label =
-        fl_sentence_label(scenario ? scenario : "", fl_json_get(change, "point"));
+    g_autofree char *label = fl_changes_label(change);
     const cJSON *old = g_hash_table_lookup(pairs, label);
 
     if (!old || !arm || !metric || isnan(fl_result_ratio(change, "ratio")))
@@ -139,8 +129,7 @@ static void render_changes(const struct fl_page *page, GHashTable *pairs)
     fl_markup(page->out, "<p class=\"aside\">" FL_STRIPS_LEGEND "</p>\n");
     for (; shown < MIN(groups->len, CHANGES_MAX) && !fl_page_is_full(page); shown++) {
         const struct fl_change_group *group = groups->pdata[shown];
-        if (!is_folded && shown >= OPEN_CHANGES_MIN &&
-            fl_json_number(group->first, "exit", FL_MET) == FL_MET) {
+        if (!is_folded && shown >= OPEN_CHANGES_MIN && !fl_changes_is_blocking(group->first)) {
             fl_markup(
                 page->out,
                 "<details class=\"more\"><summary>Other changes, which do not hold up the gate: "
@@ -186,7 +175,7 @@ void fl_section_comparison(const struct fl_page *page)
     int left_out = 0;
 
     for (const cJSON *old = fl_entries_all(result).first; old; old = old->next->next)
-        g_hash_table_insert(pairs, label_of_pair(old), (cJSON *)old);
+        g_hash_table_insert(pairs, fl_changes_pair_label(old), (cJSON *)old);
     render_changes(page, pairs);
     render_doubts(page);
     if (g_hash_table_size(pairs))
@@ -197,7 +186,7 @@ void fl_section_comparison(const struct fl_page *page)
             continue;
         }
         g_autoptr(cJSON) merged = merge_sides(old);
-        g_autofree char *label = label_of_pair(old);
+        g_autofree char *label = fl_changes_pair_label(old);
         fl_section_open_fold(page->out, NULL, label, g_hash_table_size(pairs) == 1);
         fl_section_entry(&inner, merged);
         fl_markup(page->out, "</details>\n");

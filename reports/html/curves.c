@@ -13,7 +13,8 @@ enum {
     LANES_MAX = 4,
     ARMS_MAX = 12,
     CURVES_MAX = 6, /* For each swept setting. */
-    LABELS_MAX = 4,
+    LABELS_MAX = 6, /* With more values, only the ends and the middle get one. */
+    LABEL_CHARACTERS_MAX = 40,
     CLIFFS_MAX = 30,
     CLAUSES_MAX = 8,
     TABLE_POINTS_MAX = 48,
@@ -164,19 +165,30 @@ static void render_lane(GString *out, const struct curve *curve, const char *arm
     fl_lanes_close(out);
 }
 
-/* Each label has a box of its own, centred on its point, so that long ones wrap and never meet. */
+static void render_label(GString *out, const struct curve *curve, guint index, double width,
+                         const char *side)
+{
+    g_autoptr(cJSON) values = fl_json_from_strv((const char *[]){value_at(curve, index), NULL});
+    g_auto(GStrv) names = fl_tables_name_values(values, curve->jdks);
+    g_autofree char *label = fl_clip(names[0], LABEL_CHARACTERS_MAX);
+
+    fl_markup(out, "<span style=\"width:%.2f%%;text-align:%s\">%s</span>", width, side, label);
+}
+
+/* Each label has a box of its own, so that long ones wrap and never meet. */
 static void render_labels(GString *out, const struct curve *curve)
 {
     guint count = curve->entries->len;
-    guint stride = count <= LABELS_MAX + 1 ? 1 : ((count + LABELS_MAX - 1) / LABELS_MAX) | 1;
+    guint middle = count / 2;
 
     fl_markup(out, "<div class=\"values\">");
-    for (guint first = 0; first + stride <= count; first += stride) {
-        g_autoptr(cJSON) values =
-            fl_json_from_strv((const char *[]){value_at(curve, first + stride / 2), NULL});
-        g_auto(GStrv) names = fl_tables_name_values(values, curve->jdks);
-        g_autofree char *label = fl_clip(names[0], 40);
-        fl_markup(out, "<span style=\"width:%.2f%%\">%s</span>", 100.0 * stride / count, label);
+    if (count <= LABELS_MAX) {
+        for (guint i = 0; i < count; i++)
+            render_label(out, curve, i, 100.0 / count, "center");
+    } else {
+        render_label(out, curve, 0, percent_at(curve, middle) - 15, "left");
+        render_label(out, curve, middle, 30, "center");
+        render_label(out, curve, count - 1, 85 - percent_at(curve, middle), "right");
     }
     fl_markup(out, "</div>\n");
 }

@@ -124,10 +124,17 @@ cJSON *fl_evidence_pools(const struct fl_report_source *source, const cJSON *tri
         return NULL;
 
     const struct fl_dump *dump = dumps->pdata[0];
-    cJSON *pools = fl_pools_count_by_label(dump);
-    double others = dump->threads->len;
-    FL_JSON_EACH (pool, pools)
-        others -= pool->valuedouble;
-    fl_json_put_number(pools, FL_EVIDENCE_UNPOOLED, others);
+    g_autoptr(cJSON) labelled = fl_pools_count_by_label(dump);
+    cJSON *pools = cJSON_CreateObject();
+    double unpooled = dump->threads->len;
+    FL_JSON_EACH (pool, labelled) {
+        /* C1 and C2 are one pool in some dumps and two in others. */
+        const char *name = g_pattern_match_simple("C*-CompilerThread", pool->string)
+                               ? "CompilerThread"
+                               : pool->string;
+        fl_json_put_number(pools, name, fl_json_number(pools, name, 0) + pool->valuedouble);
+        unpooled -= pool->valuedouble;
+    }
+    fl_json_put_number(pools, FL_EVIDENCE_UNPOOLED, unpooled);
     return pools;
 }

@@ -25,7 +25,7 @@ static const struct kind {
     {"busy_threads", "Busy threads", "count", false},
     {"blocked_threads", "Blocked threads", "count", true},
     {"pause", "GC pauses", "seconds", false},
-    {FL_SERIES_THROTTLING, "Periods throttled", "fraction", false},
+    {FL_SERIES_THROTTLING, "Periods throttled", "fraction", true},
     {"*." FL_SERIES_NEIGHBOR_IO, "Neighbor IOPS", NULL, false},
     {"*." FL_SERIES_NEIGHBOR_CPU, "Neighbor CPUs", NULL, false},
     {"threads", "Threads", "count", false},

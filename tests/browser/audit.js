@@ -13,7 +13,7 @@
             const range = document.createRange();
             range.selectNodeContents(node);
             for (const box of node.data.trim() ? range.getClientRects() : [])
-                labels.push({node, box, name: JSON.stringify(node.data.trim().slice(0, 40))});
+                labels.push({node, box, name : JSON.stringify(node.data.trim().slice(0, 40))});
         }
         return labels.sort((a, b) => a.box.top - b.box.top);
     };
@@ -39,7 +39,7 @@
             if (second.box.top >= first.box.bottom - SLACK_PIXELS)
                 break;
             const shared = Math.min(first.box.right, second.box.right) -
-                Math.max(first.box.left, second.box.left);
+                           Math.max(first.box.left, second.box.left);
             if (first.node !== second.node && shared > SLACK_PIXELS)
                 problems.push(`overlap: ${first.name} and ${second.name}`);
         }
@@ -73,7 +73,8 @@
 
     const checkMarkup = () => {
         for (const element of document.querySelectorAll('*')) {
-            const values = [...element.attributes].filter(({name}) => /^(c?[xy]\d?|d|width)$/.test(name));
+            const values =
+                [...element.attributes ].filter(({name}) => /^(c?[xy]\d?|d|width)$/.test(name));
             if (element.matches('script, iframe, object, img, a') ||
                 element.getAttributeNames().some(name => name.startsWith('on')))
                 problems.push(`active: ${element.outerHTML.slice(0, 60)}`);
@@ -91,12 +92,12 @@
     checkLegibility(labels);
     checkMarkup();
     return {
-        problems: [...new Set(problems)].slice(0, 20),
-        answers_fit: answers?.bottom <= innerHeight,
-        is_dark: luminance(backgroundOf(document.body)) < 0.5,
-        marks: Object.fromEntries(
-            ['trial', 'interval', 'bound', 'line', 'events', 'window', 'hatched', 'cliff', 'pool'].map(
-                name => [name, count(`.${name}`)])),
-        text: document.body.innerText,
+        problems : [...new Set(problems) ].slice(0, 20),
+        answers_fit : answers?.bottom <= innerHeight,
+        is_dark : luminance(backgroundOf(document.body)) < 0.5,
+        marks : Object.fromEntries([
+            'trial', 'interval', 'bound', 'line', 'events', 'window', 'hatched', 'cliff', 'pool'
+        ].map(name => [name, count(`.${name}`)])),
+        text : document.body.innerText,
     };
 })()

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# For scripts that download something for the guest once, and print the folder that holds it.
+# For scripts that download something for the tests once, and print the folder that holds it.
 
 # Ends the script if it has made this before. Otherwise it goes on in a folder of its own.
 start_or_reuse() {
@@ -23,7 +23,7 @@ update_lists() {
 }
 
 download() {
-    echo "Downloading $1 for the guest, into $folder" >&2
+    echo "Downloading $1 for the tests, into $folder" >&2
     apt-get "${apt_options[@]}" -qq download "$@" >&2
 }
 
