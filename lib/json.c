@@ -121,20 +121,24 @@ void fl_json_move_items(cJSON *to, cJSON *from)
         cJSON_AddItemToArray(to, cJSON_DetachItemViaPointer(from, from->child));
 }
 
+/* Its key and its text may be shared, and then are not its own to free. */
+static void become(cJSON *node, int type, char *text)
+{
+    if (!(node->type & cJSON_IsReference))
+        cJSON_free(node->valuestring);
+    node->valuestring = text;
+    node->type = type | (node->type & cJSON_StringIsConst);
+}
+
 void fl_json_become_number(cJSON *node, double number)
 {
-    g_clear_pointer(&node->valuestring, cJSON_free);
-    node->type = cJSON_Number;
+    become(node, cJSON_Number, NULL);
     cJSON_SetNumberHelper(node, number);
 }
 
 void fl_json_become_string(cJSON *node, const char *text)
 {
-    char *copy = strdup(text);
-
-    cJSON_free(node->valuestring);
-    node->valuestring = copy;
-    node->type = cJSON_String;
+    become(node, cJSON_String, strdup(text));
 }
 
 char *fl_json_to_text(const cJSON *node)

@@ -1,6 +1,7 @@
 #include "lib/result_file.h"
 
 #include "lib/io.h"
+#include "lib/json_large.h"
 #include "lib/result.h"
 #include "lib/result_shape.h"
 #include "lib/text.h"
@@ -9,6 +10,9 @@
 #include <math.h>
 
 #define RESTORE "restore the file, or run it again"
+
+/* scenarios[i].arms.NAME.trials[j] */
+static const int TRIAL_DEPTH = 6;
 
 static const size_t RESULT_BYTES_MAX = 1024 * FL_MIB;
 
@@ -57,17 +61,14 @@ static cJSON *parse(const char *file, GError **error)
 {
     g_autoptr(GString) bytes = read_text(file, error);
     g_autofree char *valid = bytes ? g_utf8_make_valid(bytes->str, (gssize)bytes->len) : NULL;
-    const char *end = valid;
-    int line = 1;
+    int line;
 
     if (!valid)
         return NULL;
     g_string_free(g_steal_pointer(&bytes), true);
-    cJSON *result = cJSON_ParseWithOpts(fl_skip_bom(valid), &end, true);
+    cJSON *result = fl_json_parse_large(valid, TRIAL_DEPTH, &line);
     if (result)
         return result;
-    for (const char *at = valid; at < end; at++)
-        line += *at == '\n';
     (void)fl_fail(error, "%s is not a whole result, as its JSON breaks off at line %d; " RESTORE,
                   file, line);
     return NULL;

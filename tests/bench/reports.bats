@@ -30,9 +30,10 @@ measure() {
         started=$EPOCHREALTIME
         /usr/bin/time -o peak -f %M "$STAGE/faultlab" report "$1" >stdout
         echo "[$started, $EPOCHREALTIME, $(cat peak)]"
-    done | jq -s --argjson page "$(stat -c %s "$1/report.html")" --argjson rows "$(wc -l <"$1/trials.csv")" \
+    done >runs
+    jq -s --argjson page "$(stat -c %s "$1/report.html")" --argjson rows "$(wc -l <"$1/trials.csv")" \
         '{trials: ($rows - 1), seconds: (map(.[1] - .[0]) | sort[2]), memory: (map(.[2]) | max / 1024),
-        page: ($page / 1048576)}' >"$1.json"
+        page: ($page / 1048576)}' runs >"$1.json"
     jq -r 'map_values(. * 100 | round / 100) |
         "# \(.trials) trials: \(.seconds) s, \(.memory) MiB of memory, a page of \(.page) MiB"' "$1.json" >&3
 }

@@ -1,5 +1,6 @@
 /* The reports of stored results, whole, damaged and hostile; and the axes that they draw. */
 #include "lib/io.h"
+#include "lib/json_large.h"
 #include "lib/result_file.h"
 #include "lib/text.h"
 #include "lib/units.h"
@@ -105,6 +106,39 @@ TEST(any_one_damaged_value_is_refused_or_rendered)
     }
     assert_that(counts[false] > 500 && counts[true] > 500, "%d refused, %d rendered", counts[false],
                 counts[true]);
+}
+
+TEST(parsing_in_parts_agrees_with_cjson)
+{
+    static const char signs[] = "{}[],:\" 1";
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    g_autoptr(cJSON) whole = load(1);
+    g_autofree char *printed = cJSON_PrintUnformatted(whole);
+    int counts[2] = {0};
+
+    for (int i = 0; i < 3000; i++) {
+        g_autofree char *text = g_strdup(printed);
+        int line;
+        text[g_rand_int_range(random, 0, (int)strlen(text))] =
+            signs[g_rand_int_range(random, 0, sizeof signs)];
+        g_autoptr(cJSON) expected = cJSON_ParseWithOpts(text, NULL, true);
+        g_autoptr(cJSON) actual = fl_json_parse_large(text, i % 8, &line);
+        assert_that(expected ? cJSON_Compare(actual, expected, true) : !actual, "case %d differs",
+                    i);
+        counts[expected != NULL]++;
+    }
+    assert_true(counts[false] > 500 && counts[true] > 500);
+}
+
+TEST(a_break_is_placed_even_after_the_text_before_it_is_gone)
+{
+    g_autoptr(GString) text = g_string_new("[\n");
+    int line = 0;
+
+    for (int i = 0; i < 50000; i++)
+        g_string_append_printf(text, "%100d,\n", i);
+    assert_null(fl_json_parse_large(g_string_append(text, "]")->str, 1, &line));
+    assert_int_equal(line, 50002);
 }
 
 TEST(damage_is_named_by_its_place)
@@ -292,6 +326,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_one_damaged_value_is_refused_or_rendered),
+        cmocka_unit_test(parsing_in_parts_agrees_with_cjson),
+        cmocka_unit_test(a_break_is_placed_even_after_the_text_before_it_is_gone),
         cmocka_unit_test(damage_is_named_by_its_place),
         cmocka_unit_test(no_text_changes_the_markup_around_it),
         cmocka_unit_test(a_comment_stays_within_what_github_takes),
