@@ -56,7 +56,7 @@ incident_reads_well() {
     need_jdk 17
     run_to_a_verdict appcds --jdk "$JDK" --trials 1 --set max_trials=1 --set params.jvms=1
     incident_reads_well appcds
-    says page.txt "aot was not run" "classes_shared in off is 0; expected 0"
+    says page.txt "aot was not run" "classes_shared in off is 0; expected 0" "It is too early to say"
     json_is junit.json '.[-1] | .outcome, (.message | contains("AOTCache"))' '"Skipped", true'
 }
 
