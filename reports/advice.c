@@ -25,7 +25,8 @@ static const char *advise_on_miss(const cJSON *entry)
         return "look for another cause: report.html sets the arms' metrics and timelines side by "
                "side.";
     if (misses(entry, "cure"))
-        return "do not rely on this cure yet. Try another as a new arm, or tune it with --sweep.";
+        return "do not rely on a cure that missed its bound. Try another as a new arm, or tune it "
+               "with --sweep.";
     return "see in report.html which trials missed their bound. Cure the workload, or find a "
            "setting that holds with --find.";
 }

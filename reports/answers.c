@@ -3,6 +3,7 @@
 #include "lib/jvm/frames.h"
 #include "lib/text.h"
 #include "lib/units.h"
+#include "reports/conclusions.h"
 #include "reports/entries.h"
 #include "reports/layout.h"
 #include "reports/sentences.h"
@@ -47,10 +48,12 @@ static char *differences_of(const cJSON *entry, const cJSON *expectation)
 {
     const cJSON *arm = fl_result_arm(entry, fl_json_string(expectation, "arm"));
     const cJSON *reference = fl_result_arm(entry, reference_of(entry, expectation));
+
+    if (!fl_result_arm_works(reference))
+        return g_strdup("");
     g_autofree char *whole =
         fl_sentence_differences(fl_json_get(arm, "settings"), fl_json_get(reference, "settings"));
-
-    return reference ? fl_clip(whole, DIFFERENCES_CHARACTERS_MAX) : g_strdup("");
+    return fl_clip(whole, DIFFERENCES_CHARACTERS_MAX);
 }
 
 static void append_ratio(GString *text, const cJSON *expectation)
@@ -89,8 +92,9 @@ static void append_figures(GString *text, const cJSON *entry, const cJSON *expec
         g_string_append_printf(text, " %s.", sentence);
         return;
     }
-    g_autofree char *figure = fl_sentence_value(entry, metric, value);
-    g_autofree char *other_figure = other ? fl_sentence_value(entry, metric, other) : NULL;
+    g_autofree char *figure = fl_sentence_value_beside(entry, metric, value, other ? other : value);
+    g_autofree char *other_figure =
+        other ? fl_sentence_value_beside(entry, metric, other, value) : NULL;
     g_string_append_printf(text, " %s is %s in %s", metric, figure, arm);
     if (fl_streq(figure, other_figure))
         g_string_append_printf(text, ", as in %s", reference);
@@ -182,7 +186,7 @@ static const char *verb_of(const cJSON *entry, const cJSON *expectation)
 static char *describe_symptom(const cJSON *entry)
 {
     g_autoptr(GPtrArray) chosen = choose(entry, "symptom", "metric");
-    GString *text = g_string_new(fl_sentence_conclusion(entry, "symptom"));
+    GString *text = g_string_new(fl_conclusion_on(entry, "symptom"));
     const cJSON *first = chosen->len ? chosen->pdata[0] : NULL;
     const cJSON *second = chosen->len > 1 ? chosen->pdata[1] : NULL;
     const char *arm = fl_json_string(first, "arm");
@@ -228,7 +232,7 @@ static char *describe_holder(const cJSON *entry)
 
 static char *describe_cause(const cJSON *entry)
 {
-    const char *conclusion = fl_sentence_conclusion(entry, "cause");
+    const char *conclusion = fl_conclusion_on(entry, "cause");
     g_autofree char *figures =
         describe_figures(entry, "cause", conclusion ? conclusion : "No cause was checked.");
     g_autofree char *holder = describe_holder(entry);
@@ -238,9 +242,27 @@ static char *describe_cause(const cJSON *entry)
 
 static char *describe_cure(const cJSON *entry)
 {
-    const char *conclusion = fl_sentence_conclusion(entry, "cure");
+    const char *conclusion = fl_conclusion_on(entry, "cure");
 
     return describe_figures(entry, "cure", conclusion ? conclusion : "No fix was checked.");
+}
+
+static void add_arms_not_run(GPtrArray *answers, const cJSON *entry)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const char *first_reason = NULL;
+
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+        if (!fl_json_string(arm, "reason"))
+            continue;
+        g_ptr_array_add(names, arm->string);
+        first_reason = first_reason ? first_reason : fl_json_string(arm, "reason");
+    }
+    g_autofree char *joined = fl_join_words(names, "and");
+    g_autofree char *reason =
+        first_reason ? fl_clip(first_reason, DIFFERENCES_CHARACTERS_MAX) : NULL;
+    if (reason)
+        fl_answers_add_one(answers, "Not run", g_strdup_printf("%s: %s", joined, reason));
 }
 
 static void add_judged(GPtrArray *answers, const cJSON *entry)
@@ -258,7 +280,7 @@ static void add_judged(GPtrArray *answers, const cJSON *entry)
         fl_answers_add_one(answers, "The fix", describe_cure(entry));
     if (fl_entries_first_showing(entry, NULL))
         fl_answers_add_one(answers, "What was checked",
-                           describe_figures(entry, NULL, fl_sentence_conclusion(entry, NULL)));
+                           describe_figures(entry, NULL, fl_conclusion_on(entry, NULL)));
 }
 
 void fl_answers_add(GPtrArray *answers, const cJSON *entry)
@@ -271,4 +293,6 @@ void fl_answers_add(GPtrArray *answers, const cJSON *entry)
         fl_answers_add_one(answers, "What was checked", g_strdup(FL_SENTENCE_UNCHECKED));
     else
         add_judged(answers, entry);
+    if (!fl_json_string(entry, "reason"))
+        add_arms_not_run(answers, entry);
 }

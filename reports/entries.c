@@ -29,6 +29,25 @@ struct fl_points fl_entries_all(const cJSON *result)
     return (struct fl_points){fl_json_first(entries), cJSON_GetArraySize(entries)};
 }
 
+int fl_entries_count_working_arms(const cJSON *entry)
+{
+    int count = 0;
+
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+        count += fl_result_arm_works(arm);
+    return count;
+}
+
+const cJSON *fl_entries_fullest(struct fl_points points)
+{
+    const cJSON *fullest = points.first;
+
+    for (const cJSON *entry = points.first; points.count-- > 0; entry = entry->next)
+        if (fl_entries_count_working_arms(entry) > fl_entries_count_working_arms(fullest))
+            fullest = entry;
+    return fullest;
+}
+
 GPtrArray *fl_entries_worst_first(const cJSON *result)
 {
     GPtrArray *sorted = g_ptr_array_new();

@@ -15,6 +15,11 @@ const cJSON *fl_entries_at(const cJSON *result, const cJSON *record, const char 
 struct fl_points fl_entries_of_sweep(const cJSON *result, const cJSON *sweep);
 struct fl_points fl_entries_all(const cJSON *result);
 
+/* The first in which the most arms worked, and which so knows the most metrics. */
+const cJSON *fl_entries_fullest(struct fl_points points);
+
+int fl_entries_count_working_arms(const cJSON *entry);
+
 /* Borrowed entries. Those of one verdict keep their order. */
 GPtrArray *fl_entries_worst_first(const cJSON *result);
 

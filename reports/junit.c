@@ -152,7 +152,11 @@ static void add_change(struct tally *suite, const char *label, const cJSON *chan
     const char *metric = fl_json_string(change, "metric");
     const char *kind = fl_json_string(change, "change");
     enum fl_verdict effect = (enum fl_verdict)fl_json_number(change, "exit", FL_MET);
-    bool is_skipped = effect == FL_MET && fl_streq(kind, "not_compared");
+    const char *acceptance = fl_json_string(change, "accepted");
+    /* A doubt, a piece of advice or an accepted change holds nothing up, and yet is no pass. */
+    bool is_skipped = effect == FL_MET && !fl_streq(fl_changes_mark(change), "better");
+    g_autofree char *message = g_strconcat(fl_json_string(change, "sentence"),
+                                           acceptance ? " Accepted: " : "", acceptance, NULL);
     g_autofree char *name =
         g_strdup_printf("%s%s%s%s%s", kind, metric ? " " : "", metric ? metric : "",
                         arm ? " in " : "", arm ? arm : "");
@@ -164,15 +168,7 @@ static void add_change(struct tally *suite, const char *label, const cJSON *chan
 
     add_case(suite,
              (struct test_case){label, name, is_skipped ? FL_NOT_RUN : fl_verdict_name(effect),
-                                fl_json_string(change, "sentence"), details});
-}
-
-static bool has_working_arm(const cJSON *entry)
-{
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
-        if (fl_result_arm_works(arm))
-            return true;
-    return false;
+                                message, details});
 }
 
 /* Only what changed counts in a comparison: an incident that neither JDK has is no failure. */
@@ -189,9 +185,9 @@ static void add_comparison(struct tally *suite, const cJSON *result)
     for (const cJSON *old = fl_entries_all(result).first; old; old = old->next->next) {
         g_autofree char *label = fl_changes_pair_label(old);
         if (!g_hash_table_contains(blocked, label) && fl_json_flag(result, "complete") &&
-            has_working_arm(old) && has_working_arm(old->next))
-            add_case(suite, (struct test_case){label, "nothing gets worse", fl_verdict_name(FL_MET),
-                                               "No change holds up the gate.", NULL});
+            fl_entries_count_working_arms(old) && fl_entries_count_working_arms(old->next))
+            add_case(suite, (struct test_case){label, "no change holds up the gate",
+                                               fl_verdict_name(FL_MET), NULL, NULL});
     }
 }
 

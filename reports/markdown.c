@@ -41,6 +41,8 @@ static void append_code(GString *out, const char *text, bool is_in_table)
 
 static bool is_plain(const char *word)
 {
+    if (g_pattern_match_simple("??:??:??", word) && !word[strspn(word, G_CSET_DIGITS ":")])
+        return true;
     for (const char *at = word; *at; at++)
         if (!g_ascii_isalnum(*at) && (guchar)*at < 0x80 && !strchr(",.;()%'\"-+/=", *at))
             return false;

@@ -11,9 +11,10 @@
 
 static GDateTime *start_of(const cJSON *result)
 {
-    const char *started = fl_json_string(result, "started");
+    g_autoptr(GDateTime) start =
+        g_date_time_new_from_iso8601(fl_json_string(result, "started"), NULL);
 
-    return started ? g_date_time_new_from_iso8601(started, NULL) : NULL;
+    return start ? g_date_time_to_utc(start) : NULL;
 }
 
 double fl_provenance_start(const cJSON *result)
@@ -49,7 +50,10 @@ static void add_run(GPtrArray *facts, const cJSON *result)
     GString *text = g_string_new(when);
 
     if (when && fl_json_get(result, "duration"))
-        g_string_append_printf(text, ", and ran for %s", span);
+        g_string_append_printf(text,
+                               fl_json_get(result, "leftovers") ? ", and ran for %s"
+                                                                : ", and was last stored after %s",
+                               span);
     append_known(text, when ? ". faultlab " : "faultlab ", fl_json_get(result, "version"), NULL,
                  ".");
     add_fact(facts, "Run", text);

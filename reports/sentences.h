@@ -18,9 +18,6 @@ char *fl_sentence_expectation(const cJSON *entry, const cJSON *expectation);
 /* What was expected alone, which reads the same in every run. */
 char *fl_sentence_demand(const cJSON *entry, const cJSON *expectation);
 
-/* The finding on all expectations that show this: "symptom", "cause", "cure" or NULL. */
-const char *fl_sentence_conclusion(const cJSON *entry, const char *shows);
-
 /* A setting's value. Of a list that only adds to `reference`, which may be NULL, the additions. */
 char *fl_sentence_setting(const cJSON *value, const cJSON *reference);
 

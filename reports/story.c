@@ -3,6 +3,7 @@
 #include "lib/text.h"
 #include "reports/advice.h"
 #include "reports/answers.h"
+#include "reports/change_answers.h"
 #include "reports/changes.h"
 #include "reports/cliffs.h"
 #include "reports/entries.h"
@@ -14,66 +15,23 @@ enum {
     ANSWER_CHARACTERS_MAX = 700,
 };
 
-static bool is_worsened_figure(const cJSON *change)
-{
-    return fl_changes_is_blocking(change) &&
-           (fl_json_get(change, "new") || fl_json_get(change, "ratio"));
-}
-
-static bool is_decision(const cJSON *change)
-{
-    return fl_streq(fl_json_string(change, "section"), "decisions");
-}
-
-static bool is_improvement(const cJSON *change)
-{
-    return fl_streq(fl_changes_mark(change), "better");
-}
-
-/* The sentence of the first change that is wanted; or with `gives_figures`, its `new`. */
-static char *describe_changes(const GPtrArray *groups, bool (*is_wanted)(const cJSON *change),
-                              bool gives_figures, const char *fallback)
-{
-    GString *text = g_string_new(NULL);
-    guint count = 0;
-
-    for (guint i = 0; i < groups->len; i++) {
-        const struct fl_change_group *group = groups->pdata[i];
-        const char *figures = gives_figures ? fl_json_string(group->first, "new") : NULL;
-        if (!is_wanted(group->first) || ++count > 1)
-            continue;
-        g_string_append_printf(text, figures ? " %s." : " %s",
-                               figures ? figures : fl_json_string(group->first, "sentence"));
-        if (group->places[0])
-            g_string_append_printf(text, " That is in %s.", group->places);
-    }
-    if (count > 1 && !gives_figures)
-        g_string_append_printf(text, " It is the first of %u such changes.", count);
-    return g_string_free(count ? text : g_string_assign(text, fallback), false);
-}
-
 static void tell_comparison(fl_story *story, const cJSON *result)
 {
-    g_autoptr(GPtrArray) groups = fl_changes_group(result, NULL);
-    bool has_compared = fl_json_number(fl_json_get(result, "comparison"), "compared", 0) > 0;
-
     story->title = fl_changes_title(result);
     story->extent = fl_changes_extent(result);
-    fl_answers_add_one(story->answers, "What broke",
-                       describe_changes(groups, fl_changes_is_blocking, false,
-                                        has_compared
-                                            ? "Nothing that was compared holds up the gate."
-                                            : "Nothing could be compared."));
-    if (!has_compared)
-        return;
-    fl_answers_add_one(
-        story->answers, "By how much",
-        describe_changes(groups, is_worsened_figure, true, "No figure holds up the gate."));
-    fl_answers_add_one(story->answers, "Why, perhaps",
-                       describe_changes(groups, is_decision, false,
-                                        "No change was found in the JVM's decisions."));
-    fl_answers_add_one(story->answers, "What got better",
-                       describe_changes(groups, is_improvement, false, "Nothing surely did."));
+    fl_change_answers_add(story->answers, result);
+}
+
+static char *describe_cliff(const cJSON *entry, const cJSON *cliff, const cJSON *jdks, int count)
+{
+    g_autofree char *heading = fl_cliffs_heading(cliff, jdks);
+    g_autoptr(GPtrArray) clauses = fl_cliffs_changes(entry, cliff, jdks);
+    GString *text = g_string_new(heading);
+
+    for (guint i = 0; i < MIN(clauses->len, CLAUSES_MAX); i++)
+        g_string_append_printf(text, "%s%s", i ? "; " : ": ", (char *)clauses->pdata[i]);
+    g_string_append_printf(text, count > 1 ? ". It is one of %d." : ".", count);
+    return g_string_free(text, false);
 }
 
 /* Of the one at which most changes. */
@@ -91,46 +49,58 @@ static char *describe_cliffs(const cJSON *result)
                 largest = cliff;
                 its_sweep = sweep;
             }
-    if (!largest)
-        return g_strdup(FL_CLIFFS_NONE);
-
-    g_autofree char *heading = fl_cliffs_heading(largest, jdks);
-    g_autoptr(GPtrArray) clauses =
-        fl_cliffs_changes(fl_entries_of_sweep(result, its_sweep).first, largest, jdks);
-    GString *text = g_string_new(heading);
-    for (guint i = 0; i < MIN(clauses->len, CLAUSES_MAX); i++)
-        g_string_append_printf(text, "%s%s", i ? "; " : ": ", (char *)clauses->pdata[i]);
-    g_string_append_printf(text, count > 1 ? ". It is one of %d." : ".", count);
-    return g_string_free(text, false);
+    return largest ? describe_cliff(fl_entries_fullest(fl_entries_of_sweep(result, its_sweep)),
+                                    largest, jdks, count)
+                   : g_strdup(FL_CLIFFS_NONE);
 }
 
 static char *describe_matrix(const cJSON *matrix)
 {
-    int cells = 0;
     int affected = 0;
+    int spared = 0;
+    int cells = 0;
 
     FL_JSON_EACH (row, fl_json_get(matrix, "rows"))
         FL_JSON_EACH (cell, fl_json_get(row, "cells")) {
-            cells++;
             affected +=
                 fl_streq(cell->valuestring, "affected") || fl_streq(cell->valuestring, "sporadic");
+            spared += fl_streq(cell->valuestring, "not affected");
+            cells++;
         }
-    return g_strdup_printf("A symptom appeared in %d of %d pairs of a scenario and a JDK.",
-                           affected, cells);
+    return g_strdup_printf(
+        "Of %d pairs of a scenario and a JDK, a symptom appeared in %d, was absent in %d, "
+        "and was not decided in %d.",
+        cells, affected, spared, cells - affected - spared);
+}
+
+/* Failing on one side of the flip is a search's finding, and no mishap. */
+static void tell_flip(fl_story *story, const cJSON *result)
+{
+    const cJSON *search = fl_json_get(result, "search");
+    const cJSON *below = fl_entries_at(result, search, "entry_below");
+    const cJSON *failing =
+        fl_result_has_verdict(below, FL_MET) ? fl_entries_at(result, search, "entry_above") : below;
+    g_autofree char *point = fl_sentence_point(fl_json_get(failing, "point"));
+    g_autofree char *miss = g_strdup(fl_json_string(failing, "reason"));
+
+    FL_JSON_EACH (expectation, fl_json_get(failing, "expectations"))
+        if (!miss && fl_result_has_verdict(expectation, FL_NOT_MET))
+            miss = fl_sentence_expectation(failing, expectation);
+    if (miss)
+        fl_answers_add_one(story->answers, "What breaks",
+                           g_strdup_printf("At %s: %s.", point, miss));
+    if (fl_json_first(fl_json_get(search, "cliffs")))
+        fl_answers_add_one(
+            story->answers, "What changes",
+            describe_cliff(failing, fl_json_first(fl_json_get(search, "cliffs")), NULL, 1));
 }
 
 /* Part of a sweep is meant to lie where nothing breaks, so its story is where something did. */
 static const cJSON *choose_lead(const cJSON *result)
 {
     g_autoptr(GPtrArray) entries = fl_entries_worst_first(result);
-    const cJSON *search = fl_json_get(result, "search");
     const cJSON *worst = entries->len ? entries->pdata[0] : NULL;
 
-    if (fl_json_string(search, "flips_at")) {
-        const cJSON *below = fl_entries_at(result, search, "entry_below");
-        return fl_result_has_verdict(below, FL_MET) ? fl_entries_at(result, search, "entry_above")
-                                                    : below;
-    }
     if (!fl_json_first(fl_json_get(worst, "point")) ||
         fl_result_has_verdict(result, FL_VERDICT_ERROR))
         return worst;
@@ -178,8 +148,10 @@ static void tell_run(fl_story *story, const cJSON *result)
                            describe_matrix(fl_json_get(result, "matrix")));
     else if (fl_json_get(result, "sweeps"))
         fl_answers_add_one(story->answers, "Where", describe_cliffs(result));
-    if (!story->lead)
+    if (fl_json_string(fl_json_get(result, "search"), "flips_at")) {
+        tell_flip(story, result);
         return;
+    }
     if (fl_entries_all(result).count > 1) {
         g_autofree char *label = fl_sentence_entry(story->lead);
         fl_answers_add_one(story->answers, "The case below",

@@ -55,11 +55,26 @@ void fl_tables_add_header(GPtrArray *table, const cJSON *entry, const char *corn
         g_ptr_array_add(header, g_strdup(arm->string));
 }
 
+/* A comparison's arms stop once they are decided, and an error can end a round halfway. */
+static char *describe_sample(const cJSON *entry)
+{
+    int fewest = G_MAXINT;
+    int most = 0;
+
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+        int count = fl_result_count_sound(arm);
+        fewest = count ? MIN(fewest, count) : fewest;
+        most = MAX(most, count);
+    }
+    if (most <= 1)
+        return g_strdup(most ? "1 trial" : "no sound trial");
+    return fewest < most ? g_strdup_printf("median of %d to %d", fewest, most)
+                         : g_strdup_printf("median of %d", most);
+}
+
 GPtrArray *fl_tables_medians(const cJSON *entry, int unjudged_max, int *ret_left_out)
 {
-    double rounds = fl_json_number(entry, "rounds", 0);
-    g_autofree char *corner =
-        rounds > 1 ? g_strdup_printf("median of %.0f", rounds) : g_strdup("1 trial");
+    g_autofree char *corner = describe_sample(entry);
     GPtrArray *table = fl_table_new();
     int unjudged = 0;
 
@@ -131,10 +146,11 @@ GPtrArray *fl_tables_sweep(struct fl_points points, const cJSON *jdks)
             if (fl_json_string(expectation, *key))
                 add_swept_row(table, points, fl_json_string(expectation, *key),
                               fl_json_string(expectation, "metric"));
-    FL_JSON_EACH (arm, fl_json_get(points.first, "arms"))
-        FL_JSON_EACH (metric, fl_json_get(points.first, "metrics"))
-            if (!fl_json_first(fl_json_get(points.first, "expectations")) &&
-                fl_tables_is_worth_a_row(points.first, metric))
+    const cJSON *fullest = fl_entries_fullest(points);
+    FL_JSON_EACH (arm, fl_json_get(fullest, "arms"))
+        FL_JSON_EACH (metric, fl_json_get(fullest, "metrics"))
+            if (!fl_json_first(fl_json_get(fullest, "expectations")) &&
+                fl_tables_is_worth_a_row(fullest, metric))
                 add_swept_row(table, points, arm->string, metric->string);
     return table;
 }

@@ -5,6 +5,7 @@
 #include "lib/units.h"
 #include "reports/advice.h"
 #include "reports/colour.h"
+#include "reports/conclusions.h"
 #include "reports/findings.h"
 #include "reports/layout.h"
 #include "reports/sentences.h"
@@ -118,8 +119,8 @@ static void render_conclusions(GString *out, const cJSON *entry)
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
         width = MAX(width, (int)strlen(fl_json_string(expectation, "verdict")));
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (fl_sentence_conclusion(entry, kinds[i]))
-            fl_layout_paragraph(out, "", "%s", fl_sentence_conclusion(entry, kinds[i]));
+        if (fl_conclusion_on(entry, kinds[i]))
+            fl_layout_paragraph(out, "", "%s", fl_conclusion_on(entry, kinds[i]));
         FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
             if (!fl_streq(fl_json_string(expectation, "shows"), kinds[i]))
                 continue;

@@ -82,8 +82,8 @@ static const GError *obstacle_to(const fl_run *run, const fl_plan *plan)
 static struct fl_stage_setup stage_for(fl_run *run, const fl_plan *plan, cJSON *entry,
                                        const char *folder)
 {
-    return (struct fl_stage_setup){run->lab, run->setup.store, run->setup.result, plan,
-                                   entry,    folder,           run->setup.seed,   &run->progress};
+    return (struct fl_stage_setup){run->lab, run->setup.store, run->setup.result, plan,      entry,
+                                   folder,   run->setup.seed,  &run->progress,    run->start};
 }
 
 static void record_time(const fl_run *run, const struct fl_stage_setup *stage, double started,

@@ -47,6 +47,14 @@ bool fl_stage_prepares(const struct fl_stage *stage)
     return fl_json_flag(stage->setup.plan->scenario->plugin->description, "prepares");
 }
 
+static bool save_if_due(const struct fl_stage_setup *setup, GError **error)
+{
+    if (!fl_store_is_save_due(setup->store))
+        return true;
+    fl_activity_record(setup->result, setup->run_start);
+    return fl_store_save(setup->store, setup->result, error);
+}
+
 bool fl_stage_run_trial(struct fl_stage *stage, int arm_index, struct fl_turn *turn, GError **error)
 {
     const struct fl_stage_setup *setup = &stage->setup;
@@ -78,9 +86,7 @@ bool fl_stage_run_trial(struct fl_stage *stage, int arm_index, struct fl_turn *t
         g_propagate_prefixed_error(error, failure, "preparing arm \"%s\": ", arm_name);
     else if (failure)
         g_propagate_prefixed_error(error, failure, "arm \"%s\", trial %d: ", arm_name, turn->round);
-    return !failure && !setup->lab->abort_signal &&
-           (!fl_store_is_save_due(setup->store) ||
-            fl_store_save(setup->store, setup->result, error));
+    return !failure && !setup->lab->abort_signal && save_if_due(setup, error);
 }
 
 bool fl_stage_close(struct fl_stage *stage, GError **error)

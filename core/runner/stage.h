@@ -3,6 +3,7 @@
 
 #include "core/host/worker.h"
 #include "core/plan/plan.h"
+#include "core/runner/activity.h"
 #include "core/runner/lab.h"
 #include "core/runner/progress.h"
 #include "core/runner/store.h"
@@ -11,12 +12,13 @@
 struct fl_stage_setup {
     fl_lab *lab;
     fl_store *store;
-    const cJSON *result; /* Saved from time to time; `entry` is part of it. */
+    cJSON *result; /* Saved from time to time; `entry` is part of it. */
     const fl_plan *plan;
     cJSON *entry;
     const char *entry_folder;
     guint32 seed;
     struct fl_progress *progress;
+    struct fl_activity run_start;
 };
 
 struct fl_stage {

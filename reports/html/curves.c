@@ -26,6 +26,7 @@ struct curve {
     GPtrArray *entries;
     GPtrArray *cliffs;
     const cJSON *jdks;
+    const cJSON *fullest; /* It names the arms and the metrics. */
 };
 
 static const char *value_at(const struct curve *curve, guint index)
@@ -68,7 +69,7 @@ static struct fl_range range_in_all_arms(const struct curve *curve, const char *
 {
     struct fl_range range = fl_range_empty();
 
-    FL_JSON_EACH (arm, fl_json_get(curve->entries->pdata[0], "arms"))
+    FL_JSON_EACH (arm, fl_json_get(curve->fullest, "arms"))
         fl_range_include_range(&range, range_of(curve, arm->string, metric));
     return range;
 }
@@ -84,7 +85,7 @@ static void consider_metric(GPtrArray *metrics, const struct curve *curve, const
 /* The first that is judged, then those with a cliff, then whatever else tells something. */
 static GPtrArray *choose_metrics(const struct curve *curve)
 {
-    const cJSON *entry = curve->entries->pdata[0];
+    const cJSON *entry = curve->fullest;
     const cJSON *expectations = fl_json_get(entry, "expectations");
     GPtrArray *metrics = g_ptr_array_new();
 
@@ -142,7 +143,7 @@ static void mark_cliffs(GString *out, const struct curve *curve, const char *arm
 static void render_lane(GString *out, const struct curve *curve, const char *arm,
                         const char *metric)
 {
-    const char *unit = fl_result_metric_text(curve->entries->pdata[0], metric, "unit");
+    const char *unit = fl_result_metric_text(curve->fullest, metric, "unit");
     struct fl_scale scale = fl_scale_linear(range_in_all_arms(curve, metric), unit);
     struct fl_range own = range_of(curve, arm, metric);
     g_autofree char *min = fl_format_value(own.min, unit);
@@ -196,7 +197,7 @@ static void render_labels(GString *out, const struct curve *curve)
 static void render_curve(GString *out, const struct curve *curve, const char *others)
 {
     g_autoptr(GPtrArray) metrics = choose_metrics(curve);
-    const cJSON *entry = curve->entries->pdata[0];
+    const cJSON *entry = curve->fullest;
     int arms = cJSON_GetArraySize(fl_json_get(entry, "arms"));
     int shown = 0;
 
@@ -253,8 +254,9 @@ static void render_curve_at(const struct fl_page *page, const cJSON *sweep, cons
     }
     if (entries->len > 1)
         render_curve(page->out,
-                     &(struct curve){path, entries, cliffs,
-                                     fl_json_follow(page->source->result, "matrix.jdks")},
+                     &(struct curve){
+                         path, entries, cliffs, fl_json_follow(page->source->result, "matrix.jdks"),
+                         fl_entries_fullest(fl_entries_of_sweep(page->source->result, sweep))},
                      others);
 }
 
@@ -331,7 +333,9 @@ static void render_search(const struct fl_page *page, const cJSON *search)
     FL_JSON_EACH (cliff, fl_json_get(search, "cliffs"))
         g_ptr_array_add(cliffs, cliff);
     fl_page_heading(page, "The search");
-    render_curve(page->out, &(struct curve){fl_json_string(search, "path"), entries, cliffs, NULL},
+    render_curve(page->out,
+                 &(struct curve){fl_json_string(search, "path"), entries, cliffs, NULL,
+                                 fl_entries_fullest(fl_entries_all(page->source->result))},
                  "");
     render_cliffs(page->out, low_end, fl_json_get(search, "cliffs"), NULL);
 }

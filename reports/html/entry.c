@@ -73,11 +73,15 @@ static void render_arms(const struct fl_page *page, const cJSON *entry)
 
 static void render_proof(const struct fl_page *page, const cJSON *entry)
 {
-    bool is_judged = !fl_json_string(entry, "reason");
+    const char *faulty = fl_json_string(fl_entries_first_showing(entry, "symptom"), "arm");
+    bool has_fault = faulty ? fl_result_arm_works(fl_result_arm(entry, faulty))
+                            : fl_entries_count_working_arms(entry) > 1;
 
     if (fl_entries_count_trials(entry) == 0)
         return;
-    fl_page_heading(page, is_judged ? "Proof that the fault landed" : "What was applied");
+    fl_page_heading(page, has_fault && !fl_json_string(entry, "reason")
+                              ? "Proof that the fault landed"
+                              : "What was applied");
     fl_markup(
         page->out,
         "<p class=\"aside\">A trial is sound only if its limits read back from the kernel as they "

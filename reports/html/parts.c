@@ -30,14 +30,22 @@ void fl_page_left_out(GString *out, int count, const char *things)
                   things, count);
 }
 
+/* The length of the --option at `at` in the text, or 0. As code, it is not broken at its dashes. */
+static size_t option_length(const char *text, const char *at)
+{
+    return at > text && at[-1] == ' ' && g_str_has_prefix(at, "--") ? strspn(at, "-" G_CSET_a_2_z)
+                                                                    : 0;
+}
+
 void fl_page_prose(GString *out, const char *text)
 {
-    while (*text) {
-        size_t quoted = fl_layout_command_length(text);
-        size_t length = quoted ? quoted : 1 + strcspn(text + 1, "`");
-        g_autofree char *part = quoted ? g_strndup(text + 1, length - 2) : g_strndup(text, length);
-        fl_markup(out, quoted ? "<code>%s</code>" : "%s", part);
-        text += length;
+    for (const char *at = text; *at;) {
+        size_t quoted = fl_layout_command_length(at);
+        size_t code = quoted ? quoted : option_length(text, at);
+        size_t length = code ? code : 1 + strcspn(at + 1, "`-");
+        g_autofree char *part = quoted ? g_strndup(at + 1, length - 2) : g_strndup(at, length);
+        fl_markup(out, code ? "<code>%s</code>" : "%s", part);
+        at += length;
     }
 }
 

@@ -19,7 +19,7 @@ void fl_page_heading(const struct fl_page *page, const char *text);
 /* Says that so many things are only in result.json, unless there are none. */
 void fl_page_left_out(GString *out, int count, const char *things);
 
-/* Text in which a `command` is set as code. */
+/* Text in which a `command` or an --option is set as code. */
 void fl_page_prose(GString *out, const char *text);
 
 /* A verdict or the like, with a sign that does not need its colour. */

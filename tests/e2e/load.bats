@@ -32,7 +32,7 @@ pause_generator_for_a_second() {
     result_is "($COUNTS, .error_rate), $CAUSES" '220, 0, 0, 0'
     result_is 'metrics | [0, .latency_p50, .latency_p99, .latency_max] | . == sort, .[1] > 0' \
         'true, true'
-    result_is 'entry.arms.baseline.trials[0].series | keys[]' '"error_rate", "errors",
+    result_is 'entry.arms.baseline.trials[0].series | keys[] | select(startswith("cgroup.") | not)' '"error_rate", "errors",
         "latency_max", "latency_p50", "latency_p99", "overdue", "requests", "unfinished"'
     server_saw '.requests, .connections < .requests / 2' '220, true'
 }

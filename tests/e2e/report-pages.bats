@@ -71,7 +71,7 @@ incident_reads_well() {
 
     run_lab 0 serial-gc-flip clone3-denied --trials 1 --jdk 17 --jdk "$JDK"
     page_is_sound matrix
-    says page.txt "Scenarios by JDK" "A symptom appeared in 4 of 4 pairs"
+    says page.txt "Scenarios by JDK" "a symptom appeared in 4, was absent in 0, and was not decided in 0."
 }
 
 @test "a comparison leads with what is worst" {

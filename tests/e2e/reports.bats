@@ -63,22 +63,53 @@ SCRIPT
         expect: [{shows: "symptom", metric: "cost", at_least: 100}]}' <<<'report cost $(pick 1 2)'
     compare 1 cost.json --gate cost
     machines_accept_the_reports
-    json_is junit.json '[.[] | select(.outcome != "Pass") | .outcome, .name]' \
-        '["Failure", "metric_worse cost in baseline", "Skipped", "not_compared"]'
+    json_is junit.json '[.[] | select(.outcome != "Skipped" and (.name | startswith("metric_better") | not)) |
+        .outcome, .name]' '["Failure", "metric_worse cost in baseline"]'
+    says out/report.md "no decisions of the JVM were recorded"
+    never_says out/report.md "By how much"
     says out/metrics.prom 'metric="cost",arm="baseline",change="metric_worse"} 2'
     json_is trials.json '[.[] | [.side, .jdk, .cost]] | unique' '[["from", "91.0.1", "1"], ["to", "92.0.1", "2"]]'
+
+    sed 's/reason:.*/reason: We pay for it./' out/accept.yaml >accept.yaml
+    compare 0 cost.json --gate cost --accept accept.yaml
+    read_junit
+    json_is junit.json '.[] | select(.name == "metric_worse cost in baseline") | .outcome,
+        (.message | endswith("Accepted: We pay for it."))' '"Skipped", true'
 
     faultlab 1 run cost.json --jdk old -o before
     rm -r out
     faultlab 0 diff before before --gate cost -o out
     machines_accept_the_reports
-    json_is junit.json '([.[].outcome] | unique), .[-1].name' '["Pass", "Skipped"], "nothing gets worse"'
+    json_is junit.json '([.[].outcome] | unique), .[-1].name' '["Pass", "Skipped"], "no change holds up the gate"'
     says out/report.md "not shuffled together"
 
     scenario edge '{params: {argv: ["test", "5", "-le", "1"]}}'
     run_lab 0 edge.json --find params.argv.3=1..9
     machines_accept_the_reports
     outcomes_are Pass
+    says out/report.md "What breaks:** At params.argv.3=4:" "exited with status 1"
+    says out/report.html '<path class="knots"'
+}
+
+@test "the answers tell a partial symptom, a cure in one arm of two, and an arm that did not run" {
+    script_scenario mixed '{trials: 3, arms: {baseline: {}, fault: {}, good: {}, bad: {},
+        spare: {optional: true, requires: {jdk: ">=99"}}},
+        expect: [{shows: "symptom", metric: "stall", arm: "fault", at_least: 5},
+        {shows: "cause", metric: "near", arm: "fault", at_least: 1.001},
+        {shows: "cure", metric: "stall", arm: "good", at_most: 2},
+        {shows: "cure", metric: "stall", arm: "bad", at_most: 2}]}' <<'SCRIPT'
+case $FAULTLAB_ARM in
+fault) report near 1.002; report stall $((FAULTLAB_TRIAL + 5)) ;;
+bad) report stall 9 ;;
+*) report near 1; report stall 1 ;;
+esac
+SCRIPT
+    run_lab 1 mixed.json
+    says out/report.md "The cure worked in some arms, and not in others." "stall in bad is 9; expected at most 2." \
+        "stall is 1 in good, against 6 in fault." "near is 1.002 in fault, against 1 in baseline." "Not run:** spare:"
+    run_lab 1 mixed.json --set expect.0.at_least=6
+    says out/report.md "The symptom appeared only in part." "misses in 1 of 3 trials"
+    never_says out/report.md "proves nothing"
 }
 
 @test "an aborted run writes reports that say they are partial, and a killed one gets them later" {

@@ -37,5 +37,5 @@ on_a_terminal() {
     script_scenario long "{arms: {$arm: {}, b: {}}}" <<<"report $metric 7"
     run_lab 0 long.json
     fits_the_terminal
-    [ "$(sed -n '/^  1 trial/,/^$/p' stdout | head -n 5 | grep -oE 'm{2,}' | tr -d '\n')" = "$metric" ]
+    [ "$(sed -n '/^  1 trial/,/^$/p' stdout | grep -oE 'm{9,}' | tr -d '\n')" = "$metric$metric" ]
 }
