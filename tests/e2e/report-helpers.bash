@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # Reads the reports in out/ with the programs that users read them with.
 
 # Writes junit.json: each case's class, name, outcome and message, as junitparser finds them.
