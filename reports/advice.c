@@ -22,12 +22,12 @@ static const char *advise_on_miss(const cJSON *entry)
         return "if the symptom should appear here, make the fault stronger with --set, or find "
                "where it begins with --sweep.";
     if (misses(entry, "cause"))
-        return "look for another cause: report.html sets the arms' metrics and timelines side by "
+        return "look for another cause: the report sets the arms' metrics and timelines side by "
                "side.";
     if (misses(entry, "cure"))
         return "do not rely on a cure that missed its bound. Try another as a new arm, or tune it "
                "with --sweep.";
-    return "see in report.html which trials missed their bound. Cure the workload, or find a "
+    return "see in the report which trials missed their bound. Cure the workload, or find a "
            "setting that holds with --find.";
 }
 

@@ -86,21 +86,25 @@ static void append_figures(GString *text, const cJSON *entry, const cJSON *expec
     const char *reference = reference_of(entry, expectation);
     const cJSON *value = median_of(entry, arm, metric);
     const cJSON *other = median_of(entry, reference, metric);
+    g_autofree char *figure =
+        value ? fl_sentence_value_beside(entry, metric, value, other ? other : value) : NULL;
+    g_autofree char *other_figure =
+        value && other ? fl_sentence_value_beside(entry, metric, other, value) : NULL;
+    bool is_ratio = reference && fl_streq(reference, fl_json_string(expectation, "versus"));
 
     if (!value || !fl_result_has_verdict(expectation, FL_MET)) {
         g_autofree char *sentence = fl_sentence_expectation(entry, expectation);
         g_string_append_printf(text, " %s.", sentence);
+        if (is_ratio && other_figure && fl_result_has_verdict(expectation, FL_NOT_MET))
+            g_string_append_printf(text, " That is %s against %s.", figure, other_figure);
         return;
     }
-    g_autofree char *figure = fl_sentence_value_beside(entry, metric, value, other ? other : value);
-    g_autofree char *other_figure =
-        other ? fl_sentence_value_beside(entry, metric, other, value) : NULL;
     g_string_append_printf(text, " %s is %s in %s", metric, figure, arm);
     if (fl_streq(figure, other_figure))
         g_string_append_printf(text, ", as in %s", reference);
     else if (other)
         g_string_append_printf(text, ", against %s in %s", other_figure, reference);
-    if (fl_streq(reference, fl_json_string(expectation, "versus")))
+    if (is_ratio)
         append_ratio(text, expectation);
     g_string_append_c(text, '.');
 }
@@ -210,9 +214,9 @@ static char *describe_symptom(const cJSON *entry)
     return g_string_free(text, false);
 }
 
-static char *describe_holder(const cJSON *entry)
+static char *describe_holder(const cJSON *entry, const cJSON *expectation)
 {
-    const char *arm = fl_json_string(fl_entries_first_showing(entry, "symptom"), "arm");
+    const char *arm = fl_json_string(expectation, "arm");
     int count;
     const cJSON *trial = fl_entries_first_with_findings(fl_result_arm(entry, arm), &count);
 
@@ -224,8 +228,9 @@ static char *describe_holder(const cJSON *entry)
         if (!fl_streq(fl_json_string(finding, "kind"), "lock_holder") || !frame || waiters < 2)
             continue;
         g_autofree char *place = fl_frame_short_name(frame);
-        return g_strdup_printf(" A dump shows %.0f threads waiting behind one that is in %s.",
-                               waiters, place);
+        return g_strdup_printf(
+            " A dump from %s shows %.0f threads waiting behind one that is in %s.", arm, waiters,
+            place);
     }
     return NULL;
 }
@@ -235,7 +240,7 @@ static char *describe_cause(const cJSON *entry)
     const char *conclusion = fl_conclusion_on(entry, "cause");
     g_autofree char *figures =
         describe_figures(entry, "cause", conclusion ? conclusion : "No cause was checked.");
-    g_autofree char *holder = describe_holder(entry);
+    g_autofree char *holder = describe_holder(entry, fl_entries_first_showing(entry, "symptom"));
 
     return g_strconcat(figures, holder, NULL);
 }
@@ -265,6 +270,24 @@ static void add_arms_not_run(GPtrArray *answers, const cJSON *entry)
         fl_answers_add_one(answers, "Not run", g_strdup_printf("%s: %s", joined, reason));
 }
 
+/* A question about one's own service has bounds that should hold, and names no symptom. */
+static void add_unlabelled(GPtrArray *answers, const cJSON *entry)
+{
+    g_autoptr(GPtrArray) chosen = choose(entry, NULL, "metric");
+    bool has_miss = chosen->len && fl_result_has_verdict(chosen->pdata[0], FL_NOT_MET);
+    char *holder = NULL;
+
+    fl_answers_add_one(answers,
+                       has_miss && !fl_entries_first_showing(entry, "symptom") ? "What broke"
+                                                                               : "What was checked",
+                       describe_figures(entry, NULL, fl_conclusion_on(entry, NULL)));
+    for (guint i = 0; !holder && i < chosen->len; i++)
+        if (fl_result_has_verdict(chosen->pdata[i], FL_NOT_MET))
+            holder = describe_holder(entry, chosen->pdata[i]);
+    if (holder)
+        fl_answers_add_one(answers, "Why, perhaps", holder);
+}
+
 static void add_judged(GPtrArray *answers, const cJSON *entry)
 {
     bool has_symptom = fl_entries_first_showing(entry, "symptom");
@@ -279,8 +302,7 @@ static void add_judged(GPtrArray *answers, const cJSON *entry)
     if (has_symptom || fl_entries_first_showing(entry, "cure"))
         fl_answers_add_one(answers, "The fix", describe_cure(entry));
     if (fl_entries_first_showing(entry, NULL))
-        fl_answers_add_one(answers, "What was checked",
-                           describe_figures(entry, NULL, fl_conclusion_on(entry, NULL)));
+        add_unlabelled(answers, entry);
 }
 
 void fl_answers_add(GPtrArray *answers, const cJSON *entry)

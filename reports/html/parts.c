@@ -1,6 +1,7 @@
 #include "reports/html/parts.h"
 
 #include "lib/io.h"
+#include "lib/result.h"
 #include "lib/text.h"
 #include "reports/colour.h"
 #include "reports/layout.h"
@@ -142,9 +143,11 @@ const char *fl_page_role(const cJSON *entry, const char *arm)
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
         if (!fl_streq(fl_json_string(expectation, "arm"), arm))
             continue;
-        if (fl_streq(fl_json_string(expectation, "shows"), "symptom"))
+        const char *shows = fl_json_string(expectation, "shows");
+        if (fl_streq(shows, "symptom") ||
+            (!shows && fl_result_has_verdict(expectation, FL_NOT_MET)))
             return "fault";
-        if (fl_streq(fl_json_string(expectation, "shows"), "cure"))
+        if (fl_streq(shows, "cure"))
             role = "cure";
     }
     return role;

@@ -52,7 +52,7 @@ SCRIPT
     outcomes_are "Pass Failure Error Skipped Error Skipped Pass Pass"
     json_is junit.json '.[1].message, (.[4].text | contains("the last words")), .[-1].class' \
         '"cost in fault is 8; expected at most 3", true, "plain.2"'
-    says stdout "Next: see in report.html which trials" "Next: cure what the reason names" \
+    says stdout "Next: see in the report which trials" "Next: cure what the reason names" \
         "Next: supply what the reason names" "Next: for broken, cure"
     says out/report.md "| broken | error | | costs | \`not_met\` | | picky | unsupported |"
     fits_the_terminal
