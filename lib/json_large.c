@@ -36,10 +36,18 @@ static void release_parsed_text(struct cursor *cursor)
 
 static char *share(char *owned)
 {
-    char *shared = (char *)g_intern_string(owned);
+    static GHashTable *shared;
 
-    cJSON_free(owned);
-    return shared;
+    if (!shared)
+        shared = g_hash_table_new(g_str_hash, g_str_equal);
+    char *valid = g_hash_table_lookup(shared, owned);
+    if (valid) {
+        cJSON_free(owned);
+        return valid;
+    }
+    valid = g_utf8_validate(owned, -1, NULL) ? owned : g_utf8_make_valid(owned, -1);
+    g_hash_table_insert(shared, owned, valid);
+    return valid;
 }
 
 static void share_strings(cJSON *node)

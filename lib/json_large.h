@@ -5,7 +5,7 @@
 #include "lib/json.h"
 
 /*
- * cJSON parses each value at `depth` apart, and equal strings are then shared for the life of the
- * process. The text is used up. On failure it gives the line.
+ * cJSON parses each value at `depth` apart. Its strings are made valid UTF-8, and equal ones are
+ * shared for the life of the process. The text is used up. On failure it gives the line.
  */
 cJSON *fl_json_parse_large(char *text, int depth, int *ret_line);

@@ -59,14 +59,12 @@ static GString *read_text(const char *file, GError **error)
 
 static cJSON *parse(const char *file, GError **error)
 {
-    g_autoptr(GString) bytes = read_text(file, error);
-    g_autofree char *valid = bytes ? g_utf8_make_valid(bytes->str, (gssize)bytes->len) : NULL;
+    g_autoptr(GString) text = read_text(file, error);
     int line;
 
-    if (!valid)
+    if (!text)
         return NULL;
-    g_string_free(g_steal_pointer(&bytes), true);
-    cJSON *result = fl_json_parse_large(valid, TRIAL_DEPTH, &line);
+    cJSON *result = fl_json_parse_large(text->str, TRIAL_DEPTH, &line);
     if (result)
         return result;
     (void)fl_fail(error, "%s is not a whole result, as its JSON breaks off at line %d; " RESTORE,

@@ -59,8 +59,18 @@ static bool is_disruptive(gunichar character)
            character == 0xffff;
 }
 
+static bool is_printable_ascii(const char *text)
+{
+    while (g_ascii_isprint(*text))
+        text++;
+    return !*text;
+}
+
 char *fl_printable(const char *text)
 {
+    if (is_printable_ascii(text))
+        return g_strdup(text);
+
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *safe = g_string_new(NULL);
 

@@ -4,27 +4,19 @@
 #include "reports/entries.h"
 #include "reports/sentences.h"
 
-static bool misses(const cJSON *entry, const char *shows)
-{
-    FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (fl_streq(fl_json_string(expectation, "shows"), shows) &&
-            fl_result_has_verdict(expectation, FL_NOT_MET))
-            return true;
-    return false;
-}
-
 static const char *advise_on_miss(const cJSON *entry)
 {
-    if (misses(entry, "symptom") && cJSON_IsFalse(fl_json_get(entry, "jdk_known_affected")))
+    if (fl_entries_misses(entry, "symptom") &&
+        cJSON_IsFalse(fl_json_get(entry, "jdk_known_affected")))
         return "to see the incident, choose an affected JDK with --jdk. `faultlab jdks` lists "
                "yours.";
-    if (misses(entry, "symptom"))
+    if (fl_entries_misses(entry, "symptom"))
         return "if the symptom should appear here, make the fault stronger with --set, or find "
                "where it begins with --sweep.";
-    if (misses(entry, "cause"))
+    if (fl_entries_misses(entry, "cause"))
         return "look for another cause: the report sets the arms' metrics and timelines side by "
                "side.";
-    if (misses(entry, "cure"))
+    if (fl_entries_misses(entry, "cure"))
         return "do not rely on a cure that missed its bound. Try another as a new arm, or tune it "
                "with --sweep.";
     return "see in the report which trials missed their bound. Cure the workload, or find a "

@@ -29,11 +29,15 @@ static void append_text(GString *out, const char *text)
 
 static void append_value(GString *out, const cJSON *value)
 {
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+
     g_string_append_c(out, ',');
-    if (cJSON_IsNumber(value))
-        g_string_append_printf(out, "%.15g", value->valuedouble);
-    else
-        append_text(out, cJSON_GetStringValue(value));
+    if (cJSON_IsString(value)) {
+        append_text(out, value->valuestring);
+    } else if (cJSON_IsNumber(value)) {
+        g_snprintf(number, sizeof number, "%.15g", value->valuedouble);
+        g_string_append(out, number);
+    }
 }
 
 static void find_columns(struct columns *columns, const cJSON *arm)

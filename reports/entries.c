@@ -159,3 +159,12 @@ const cJSON *fl_entries_first_showing(const cJSON *entry, const char *shows)
             return expectation;
     return NULL;
 }
+
+bool fl_entries_misses(const cJSON *entry, const char *shows)
+{
+    FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
+        if (fl_streq(fl_json_string(expectation, "shows"), shows) &&
+            fl_result_has_verdict(expectation, FL_NOT_MET))
+            return true;
+    return false;
+}

@@ -42,3 +42,6 @@ const cJSON *fl_entries_first_with_findings(const cJSON *arm, int *ret_count);
 
 /* The first expectation that shows this, or NULL. */
 const cJSON *fl_entries_first_showing(const cJSON *entry, const char *shows);
+
+/* Whether one that shows this is not met. */
+bool fl_entries_misses(const cJSON *entry, const char *shows);

@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+#define IS_SET "set"
+
 enum {
     CELL_CHARACTERS_MAX = 300
 };
@@ -31,6 +33,16 @@ static void add_row(GPtrArray *table, const cJSON *entry, const cJSON *cells, co
     }
 }
 
+/* Each gets a row, as arms tend to share all but one. */
+static void put_options(cJSON *facts, const cJSON *arm, const cJSON *options)
+{
+    FL_JSON_EACH (option, options) {
+        g_autofree char *text = fl_json_to_text(option);
+        g_autofree char *row = fl_clip(text, CELL_CHARACTERS_MAX);
+        put_cell(facts, row, arm, g_strdup(IS_SET));
+    }
+}
+
 static void put_settings(cJSON *facts, const cJSON *arm, const char *prefix, const cJSON *settings)
 {
     FL_JSON_EACH (value, settings) {
@@ -38,6 +50,8 @@ static void put_settings(cJSON *facts, const cJSON *arm, const char *prefix, con
         g_autofree char *inner = g_strconcat(path, ".", NULL);
         if (cJSON_IsObject(value))
             put_settings(facts, arm, inner, value);
+        else if (fl_streq(path, "jvm_args"))
+            put_options(facts, arm, value);
         else
             put_cell(facts, path, arm, fl_sentence_setting(value, NULL));
     }
@@ -64,12 +78,14 @@ GPtrArray *fl_setups_differences(const cJSON *entry, GString *shared)
             put_cell(facts, "jdk", arm, g_strdup(version));
     }
     fl_tables_add_header(table, entry, "what differs");
-    FL_JSON_EACH (cells, facts)
-        if (is_shared(entry, cells))
-            g_string_append_printf(shared, "%s%s %s", shared->len ? ", " : "", cells->string,
-                                   cells->child->valuestring);
-        else
+    FL_JSON_EACH (cells, facts) {
+        const char *value = cells->child->valuestring;
+        if (!is_shared(entry, cells))
             add_row(table, entry, cells, "not set");
+        else
+            g_string_append_printf(shared, fl_streq(value, IS_SET) ? "%s%s" : "%s%s %s",
+                                   shared->len ? ", " : "", cells->string, value);
+    }
     return table;
 }
 

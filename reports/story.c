@@ -104,9 +104,12 @@ static const cJSON *choose_lead(const cJSON *result)
     if (!fl_json_first(fl_json_get(worst, "point")) ||
         fl_result_has_verdict(result, FL_VERDICT_ERROR))
         return worst;
-    for (guint i = 0; i < entries->len; i++)
-        if (fl_result_has_verdict(fl_entries_first_showing(entries->pdata[i], "symptom"), FL_MET))
-            return entries->pdata[i];
+    for (int needs_cause = 1; needs_cause >= 0; needs_cause--)
+        for (guint i = 0; i < entries->len; i++)
+            if (fl_result_has_verdict(fl_entries_first_showing(entries->pdata[i], "symptom"),
+                                      FL_MET) &&
+                !(needs_cause && fl_entries_misses(entries->pdata[i], "cause")))
+                return entries->pdata[i];
     return worst;
 }
 

@@ -188,15 +188,18 @@ void fl_store_remove_file(const fl_store *store, const char *relative_path)
     unlinkat(parent, last_name(relative_path), 0);
 }
 
-/* A reader, such as node_exporter, sees the old file or the new, and never a part. */
-static bool replace_file(const fl_store *store, const char *name, const char *text,
-                         const char *ending, GError **error)
+/*
+ * A reader, such as node_exporter, sees the old file or the new, and never a part. Only the result
+ * has to outlast a power cut, as the reports can be rebuilt from it.
+ */
+static bool replace_file(const fl_store *store, const char *name, const char *text, bool is_result,
+                         GError **error)
 {
     const char *temporary = last_name(store->temporary_file);
     fl_auto_close int fd = create_owned(store->lock_fd, temporary);
 
     if (fd >= 0 && fl_write_all(fd, text, strlen(text)) &&
-        fl_write_all(fd, ending, strlen(ending)) && fdatasync(fd) == 0 &&
+        (!is_result || (fl_write_all(fd, "\n", 1) && fdatasync(fd) == 0)) &&
         renameat(store->lock_fd, temporary, store->lock_fd, name) == 0)
         return true;
     fl_error_set_errno(error, "cannot write %s/%s", store->folder, name);
@@ -209,7 +212,7 @@ bool fl_store_save(fl_store *store, const cJSON *result, GError **error)
     double started = fl_now();
     g_autofree char *text = cJSON_Print(result);
 
-    if (!replace_file(store, "result.json", text, "\n", error))
+    if (!replace_file(store, "result.json", text, true, error))
         return false;
     store->next_save = started + 100 * (fl_now() - started);
     return true;
@@ -227,7 +230,7 @@ bool fl_store_save_reports(const fl_store *store, const cJSON *result, GError **
     for (const struct fl_report_file *file = fl_report_files; file->name; file++) {
         g_autoptr(GString) text = g_string_new(NULL);
         file->render(text, &source);
-        if (!replace_file(store, file->name, text->str, "", error))
+        if (!replace_file(store, file->name, text->str, false, error))
             return false;
     }
     return true;

@@ -154,13 +154,15 @@ static void render_lane(GString *out, const struct curve *curve, const char *arm
     fl_lanes_open(out, metric, isnan(own.min) ? "no data" : remark, &scale);
     mark_cliffs(out, curve, arm, metric);
     for (int is_line = 0; is_line <= 1; is_line++) {
+        double previous = NAN;
         fl_lanes_open_path(out, is_line ? "line" : "knots");
-        for (guint i = 0; i < curve->entries->len; i++)
-            if (!isnan(median_at(curve, i, arm, metric)))
-                fl_lanes_point(out,
-                               !is_line || i == 0 || isnan(median_at(curve, i - 1, arm, metric)),
-                               percent_at(curve, i),
-                               fl_scale_percent(&scale, median_at(curve, i, arm, metric)));
+        for (guint i = 0; i < curve->entries->len; i++) {
+            double median = median_at(curve, i, arm, metric);
+            if (!isnan(median))
+                fl_lanes_point(out, !is_line || isnan(previous), percent_at(curve, i),
+                               fl_scale_percent(&scale, median));
+            previous = median;
+        }
         fl_lanes_close_path(out);
     }
     fl_lanes_close(out);

@@ -60,7 +60,8 @@ static void render_arms(const struct fl_page *page, const cJSON *entry)
 
     fl_page_heading(page, has_several ? "The arms, side by side" : "Settings and figures");
     if (has_several && differences->len == 1)
-        fl_markup(page->out, "<p>The arms' settings do not differ, unless masked values do.</p>\n");
+        fl_markup(page->out, "<p>The arms' settings do not differ, unless masked values or the "
+                             "order of jvm_args do.</p>\n");
     fl_page_table(page->out, differences, false);
     if (shared->len)
         fl_markup(page->out, "<p class=\"aside\">%s: %s.</p>\n",

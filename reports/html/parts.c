@@ -9,10 +9,11 @@
 enum {
     BLOCK_COLUMNS_MAX = 8,
     PHONE_COLUMNS_MAX = 4,
+    PHONE_CELL_BYTES_MAX = 24, /* A row with a longer cell gives each a line there. */
     ROWS_MAX = 300,
 };
 
-static const size_t FULL_BYTES = 3 * FL_MIB;
+static const size_t FULL_BYTES = 2 * FL_MIB;
 
 bool fl_page_is_full(const struct fl_page *page)
 {
@@ -86,10 +87,16 @@ static bool is_wide(const struct block *block)
 
 static void render_row(GString *out, const struct block *block, const GPtrArray *row)
 {
-    fl_markup(out, "<tr><th scope=\"row\">%s</th>", (const char *)row->pdata[0]);
+    bool is_long = false;
+
+    for (guint column = block->first; column < block->end; column++)
+        is_long |= strlen(row->pdata[column]) > PHONE_CELL_BYTES_MAX;
+    fl_markup(out, "<tr%s><th scope=\"row\">%s</th>", is_long ? " data-long" : "",
+              (const char *)row->pdata[0]);
     for (guint column = block->first; column < block->end; column++) {
         const char *cell = row->pdata[column];
-        g_autofree char *name = is_wide(block) ? fl_clip(block->header->pdata[column], 40) : NULL;
+        g_autofree char *name =
+            is_wide(block) || is_long ? fl_clip(block->header->pdata[column], 40) : NULL;
         fl_markup(out, name ? "<td data-name=\"%s\">" : "<td%s>", name);
         if (block->has_badges && fl_colour_tone(cell))
             fl_page_badge(out, cell);

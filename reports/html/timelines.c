@@ -89,7 +89,7 @@ static void add_lane(struct timelines *all, const struct fl_report_source *sourc
         const char *path = fl_json_string(fl_json_get(all->trials[i], "series"), name);
         GArray *points = lane->points[i] = fl_evidence_series(source, path);
         all->unread += path && !points;
-        is_a_course |= points && points->len > 1;
+        is_a_course |= points && points->len > 2;
         for (guint j = 0; points && j < points->len; j++) {
             fl_range_include(&all->seconds, g_array_index(points, struct fl_point, j).time);
             fl_range_include(&values, g_array_index(points, struct fl_point, j).value);

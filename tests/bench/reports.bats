@@ -23,17 +23,24 @@ grow() {
         end' "$BATS_FILE_TMPDIR/real/result.json" >"$1/result.json"
 }
 
-# Writes FOLDER.json, with the median seconds and the most memory of five runs.
-measure() {
-    local started
-    for _ in 1 2 3 4 5; do
-        started=$EPOCHREALTIME
-        /usr/bin/time -o peak -f %M "$STAGE/faultlab" report "$1" >stdout
-        echo "[$started, $EPOCHREALTIME, $(cat peak)]"
-    done >runs
+# The two take turns, so that a host that drifts slows both alike.
+time_both() {
+    local folder started
+    for _ in {1..9}; do
+        for folder in small large; do
+            started=$EPOCHREALTIME
+            /usr/bin/time -o peak -f %M "$STAGE/faultlab" report "$folder" >stdout
+            echo "[$started, $EPOCHREALTIME, $(cat peak)]" >>"$folder.runs"
+        done
+    done
+}
+
+# Writes FOLDER.json, with the mean seconds and the most memory of its runs. A long run takes in
+# every slow spell of the host, which the median of short runs would leave out.
+summarize() {
     jq -s --argjson page "$(stat -c %s "$1/report.html")" --argjson rows "$(wc -l <"$1/trials.csv")" \
-        '{trials: ($rows - 1), seconds: (map(.[1] - .[0]) | sort[2]), memory: (map(.[2]) | max / 1024),
-        page: ($page / 1048576)}' runs >"$1.json"
+        '{trials: ($rows - 1), seconds: (map(.[1] - .[0]) | add / length), memory: (map(.[2]) | max / 1024),
+        page: ($page / 1048576)}' "$1.runs" >"$1.json"
     jq -r 'map_values(. * 100 | round / 100) |
         "# \(.trials) trials: \(.seconds) s, \(.memory) MiB of memory, a page of \(.page) MiB"' "$1.json" >&3
 }
@@ -42,8 +49,9 @@ measure() {
 renders_in_proportion() {
     grow small "$1" "$2"
     grow large "$3" "$4"
-    measure small
-    measure large
+    time_both
+    summarize small
+    summarize large
     json_is large.json '.trials >= 10000, .seconds < 2, .memory < 200, .page < 5' 'true, true, true, true'
     jq -s '{time: (.[1].seconds / .[0].seconds), memory: (.[1].memory / .[0].memory),
         page: (.[1].page / .[0].page)}' small.json large.json >growth.json

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The incident itself, on real JVMs.
 load helpers
+load report-helpers
 
 # One trial of each arm, with nothing judged.
 once() {
@@ -18,7 +19,7 @@ shares_table() {
 }
 
 # bats test_tags=plain-only
-@test "cpu-shares shows the symptom and the cause, and both cures work" {
+@test "cpu-shares shows the symptom and the cause, both cures work, and its page says so" {
     need_jdk 17
     run_lab 0 cpu-shares --jdk "$JDK"
     result_is '[entry.arms[].summary.event_loops]' '[4, 36, 4, 4]'
@@ -28,6 +29,12 @@ shares_table() {
     result_is '[entry.arms[].trials[].metrics.exit_code] | unique' '[0]'
     never_says stdout "wrote under /tmp"
     says stdout "The symptom appeared." "The cause was confirmed." "The cure worked."
+    ! is_guest || return 0
+    incident_reads_well cpu-shares
+    says page.txt "rose in the arm fault, which unlike baseline has cpu_request 1." \
+        "cpus_seen is 36 in fault, against 2 in baseline." \
+        "The cure worked. With jvm_args + -XX:ActiveProcessorCount=2, threads is" \
+        "baseline event-loop 4 " "fault event-loop 36 " "node_cpus. The workload is told of more CPUs"
 }
 
 # bats test_tags=plain-only

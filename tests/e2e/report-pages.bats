@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # report.html of real runs, in headless Chromium. Whether timings meet their bounds is not asked here.
+# The page of cpu-shares is checked in cpu-shares.bats, which runs it anyway.
 # bats file_tags=plain-only,host-only
 # shellcheck disable=SC2016
 load helpers
@@ -9,29 +10,6 @@ run_to_a_verdict() {
     start_faultlab run -o out "$@"
     wait "$PID" || true
     result_is '.complete, (.verdict | IN("met", "not_met", "inconclusive"))' 'true, true'
-}
-
-# Usage: incident_reads_well NAME
-incident_reads_well() {
-    page_is_sound "$1"
-    machines_accept_the_reports
-    json_is views.json '[.[:2][].answers_fit]' '[true, true]'
-    says page.txt "What broke" "By how much" Why "The fix" "what differs" Timelines \
-        "Proof that the fault landed" "How busy" "faultlab run --seed=$(jq .seed out/result.json)"
-    marks_are .trial "$(jq '.scenarios[0] | ([.expectations[].metric] | unique) as $judged |
-        [.arms[].trials[].metrics[$judged[]] | numbers] | length' out/result.json)"
-    marks_are .interval "$(jq '[.scenarios[0].expectations[].low | values] | length' out/result.json)"
-}
-
-@test "cpu-shares: the answers, the settings that differ, and threads by pool" {
-    need_jdk 17
-    run_lab 0 cpu-shares --jdk "$JDK"
-    incident_reads_well cpu-shares
-    says page.txt "rose in the arm fault, which unlike baseline has cpu_request 1." \
-        "cpus_seen is 36 in fault, against 2 in baseline." \
-        "The cure worked. With jvm_args + -XX:ActiveProcessorCount=2, threads is" \
-        "Threads by pool" "node_cpus. The workload is told of more CPUs"
-    says page.txt "baseline event-loop 4 " "fault event-loop 36 "
 }
 
 @test "zip-open: timelines with the fault window, and the holder's stack" {

@@ -173,7 +173,7 @@ SCRIPT
 
 @test "throttling and a neighbor's pace are sampled, and drawn from the folder alone" {
     scenario busy '{container: {cpu_limit: "100m"}, neighbors: {hog: {tool: "stress-ng", options: {cpu: 1}}},
-        params: {argv: ["bash", "-c", "until [ $(cat out/busy/*/0-{hog.cpus,cgroup.throttling}.csv | wc -l) -ge 8 ]; do :; done"]}}'
+        params: {argv: ["bash", "-c", "until [ $(cat out/busy/*/0-hog.cpus.csv | wc -l) -ge 5 ]; do :; done"]}}'
     run_lab 0 busy.json
     result_is 'entry.arms.baseline.trials[0].series | keys' '["cgroup.cpu", "cgroup.memory", "cgroup.throttling", "hog.cpus"]'
     for series in cgroup.throttling hog.cpus; do

@@ -31,7 +31,7 @@ static GString *render(const cJSON *result,
 {
     GString *out = g_string_new(NULL);
 
-    renderer(out, &(struct fl_report_source){result, open_text, "time,value\n1,5\n2,7\n"});
+    renderer(out, &(struct fl_report_source){result, open_text, "time,value\n1,5\n2,7\n3,6\n"});
     return out;
 }
 
@@ -191,13 +191,15 @@ static char *skeleton_of(const cJSON *result,
 TEST(no_text_changes_the_markup_around_it)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    /* A table lays out short cells in another way. */
+    g_autofree char *padding = g_strnfill(30, 'x');
 
     for (int i = 0; i < 100; i++) {
         g_autoptr(cJSON) plain = load(i % G_N_ELEMENTS(FIXTURES));
         g_autoptr(cJSON) hostile = cJSON_Duplicate(plain, true);
         g_autofree char *noise = random_text(random, "<>\"'&%s\\\n\r\t\x01\x1b\xff\xc3]=/!-", 12);
-        g_autofree char *suffix = g_strconcat("x", noise, NULL);
-        append_to_texts(plain, "x");
+        g_autofree char *suffix = g_strconcat(padding, noise, NULL);
+        append_to_texts(plain, padding);
         append_to_texts(hostile, suffix);
         assert_renders_cleanly(hostile);
         for (int is_page = 0; is_page <= 1; is_page++) {
