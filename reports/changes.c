@@ -69,7 +69,8 @@ char *fl_changes_pair_label(const cJSON *old)
     return fl_sentence_label(fl_json_string(old, "name"), point);
 }
 
-bool fl_changes_is_harmless_doubt(const cJSON *change)
+/* An undecided metric that does not hold up the gate. */
+static bool is_harmless_doubt(const cJSON *change)
 {
     return fl_json_get(change, "could_hide") && !fl_json_get(change, "accepted") &&
            !fl_changes_is_blocking(change);
@@ -144,7 +145,7 @@ GPtrArray *fl_changes_group(const cJSON *result, const char *section)
 
     FL_JSON_EACH (change, fl_json_get(result, "changes"))
         if ((!section || fl_streq(fl_json_string(change, "section"), section)) &&
-            !fl_changes_is_harmless_doubt(change))
+            !is_harmless_doubt(change))
             g_ptr_array_add(changes, change);
     g_ptr_array_sort(changes, by_effect);
     g_autoptr(GPtrArray) parts =
@@ -163,7 +164,7 @@ GPtrArray *fl_changes_doubts(const cJSON *result)
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
 
     FL_JSON_EACH (change, fl_json_get(result, "changes"))
-        if (fl_changes_is_harmless_doubt(change))
+        if (is_harmless_doubt(change))
             g_ptr_array_add(doubts, change);
     g_autoptr(GPtrArray) parts =
         partition(doubts, (const char *[]){"scenario", "point", "arm", NULL});

@@ -19,9 +19,6 @@ bool fl_changes_is_blocking(const cJSON *change);
 char *fl_changes_label(const cJSON *change);
 char *fl_changes_pair_label(const cJSON *old);
 
-/* Whether it is an undecided metric that does not hold up the gate. */
-bool fl_changes_is_harmless_doubt(const cJSON *change);
-
 /* Changes that read the same, wherever they were found. */
 struct fl_change_group {
     const cJSON *first;

@@ -16,7 +16,7 @@ static int count_rounds(const struct fl_progress *progress, const struct fl_turn
     return MAX(turn->last_round, progress->outlook.rounds);
 }
 
-double fl_progress_seconds_left(const struct fl_progress *progress, const struct fl_turn *turn)
+static double seconds_left(const struct fl_progress *progress, const struct fl_turn *turn)
 {
     const struct fl_outlook *outlook = &progress->outlook;
     double trial_seconds = progress->timed_trials ? progress->timed_seconds / progress->timed_trials
@@ -34,7 +34,7 @@ void fl_progress_show(struct fl_progress *progress, const char *scenario,
         return;
 
     int columns = fl_tty_columns(STDERR_FILENO);
-    g_autofree char *time = fl_format_span(ceil(fl_progress_seconds_left(progress, turn)));
+    g_autofree char *time = fl_format_span(ceil(seconds_left(progress, turn)));
     g_autofree char *left = g_strdup_printf("; about %s left", time);
     g_autofree char *place =
         turn->round < 0 ? g_strdup_printf("%s: preparing %s", scenario, arm)

@@ -29,8 +29,6 @@ struct fl_turn {
     int sequence;
 };
 
-double fl_progress_seconds_left(const struct fl_progress *progress, const struct fl_turn *turn);
-
 void fl_progress_show(struct fl_progress *progress, const char *scenario,
                       const struct fl_turn *turn, const char *arm);
 
