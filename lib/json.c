@@ -100,6 +100,11 @@ cJSON *fl_json_put_copy(cJSON *object, const char *key, const cJSON *value)
     return fl_json_put(object, key, value ? cJSON_Duplicate(value, true) : cJSON_CreateNull());
 }
 
+void fl_json_increase(cJSON *object, const char *key, double amount)
+{
+    fl_json_put_number(object, key, fl_json_number(object, key, 0) + amount);
+}
+
 cJSON *fl_json_ensure_object(cJSON *parent, const char *key)
 {
     cJSON *object = fl_json_get(parent, key);

@@ -47,6 +47,9 @@ cJSON *fl_json_put_number(cJSON *object, const char *key, double number);
 cJSON *fl_json_put_flag(cJSON *object, const char *key, bool flag);
 cJSON *fl_json_put_copy(cJSON *object, const char *key, const cJSON *value);
 
+/* Adds to a member, which starts at 0. */
+void fl_json_increase(cJSON *object, const char *key, double amount);
+
 /* The member, which is added as an empty object if it is absent. */
 cJSON *fl_json_ensure_object(cJSON *parent, const char *key);
 

@@ -15,11 +15,6 @@ enum {
     DIFFERENCES_CHARACTERS_MAX = 160,
 };
 
-void fl_answers_add_one(GPtrArray *answers, const char *question, char *text)
-{
-    g_ptr_array_add(fl_table_add_row(answers, question), g_strstrip(text));
-}
-
 static const cJSON *median_of(const cJSON *entry, const char *arm, const char *metric)
 {
     return fl_json_get(fl_json_get(fl_result_arm(entry, arm), "summary"), metric);
@@ -267,7 +262,7 @@ static void add_arms_not_run(GPtrArray *answers, const cJSON *entry)
     g_autofree char *reason =
         first_reason ? fl_clip(first_reason, DIFFERENCES_CHARACTERS_MAX) : NULL;
     if (reason)
-        fl_answers_add_one(answers, "Not run", g_strdup_printf("%s: %s", joined, reason));
+        fl_table_add_pair(answers, "Not run", g_strdup_printf("%s: %s", joined, reason));
 }
 
 /* A question about one's own service has bounds that should hold, and names no symptom. */
@@ -277,15 +272,15 @@ static void add_unlabelled(GPtrArray *answers, const cJSON *entry)
     bool has_miss = chosen->len && fl_result_has_verdict(chosen->pdata[0], FL_NOT_MET);
     char *holder = NULL;
 
-    fl_answers_add_one(answers,
-                       has_miss && !fl_entries_first_showing(entry, "symptom") ? "What broke"
-                                                                               : "What was checked",
-                       describe_figures(entry, NULL, fl_conclusion_on(entry, NULL)));
+    fl_table_add_pair(answers,
+                      has_miss && !fl_entries_first_showing(entry, "symptom") ? "What broke"
+                                                                              : "What was checked",
+                      describe_figures(entry, NULL, fl_conclusion_on(entry, NULL)));
     for (guint i = 0; !holder && i < chosen->len; i++)
         if (fl_result_has_verdict(chosen->pdata[i], FL_NOT_MET))
             holder = describe_holder(entry, chosen->pdata[i]);
     if (holder)
-        fl_answers_add_one(answers, "Why, perhaps", holder);
+        fl_table_add_pair(answers, "Why, perhaps", holder);
 }
 
 static void add_judged(GPtrArray *answers, const cJSON *entry)
@@ -294,13 +289,13 @@ static void add_judged(GPtrArray *answers, const cJSON *entry)
     g_autofree char *size = describe_figures(entry, "symptom", NULL);
 
     if (has_symptom)
-        fl_answers_add_one(answers, "What broke", describe_symptom(entry));
+        fl_table_add_pair(answers, "What broke", describe_symptom(entry));
     if (size[0])
-        fl_answers_add_one(answers, "By how much", g_steal_pointer(&size));
+        fl_table_add_pair(answers, "By how much", g_steal_pointer(&size));
     if (has_symptom || fl_entries_first_showing(entry, "cause"))
-        fl_answers_add_one(answers, "Why", describe_cause(entry));
+        fl_table_add_pair(answers, "Why", describe_cause(entry));
     if (has_symptom || fl_entries_first_showing(entry, "cure"))
-        fl_answers_add_one(answers, "The fix", describe_cure(entry));
+        fl_table_add_pair(answers, "The fix", describe_cure(entry));
     if (fl_entries_first_showing(entry, NULL))
         add_unlabelled(answers, entry);
 }
@@ -308,11 +303,11 @@ static void add_judged(GPtrArray *answers, const cJSON *entry)
 void fl_answers_add(GPtrArray *answers, const cJSON *entry)
 {
     if (fl_json_string(entry, "reason"))
-        fl_answers_add_one(
+        fl_table_add_pair(
             answers, "What happened",
             g_strconcat("Nothing was judged: ", fl_json_string(entry, "reason"), NULL));
     else if (!fl_json_first(fl_json_get(entry, "expectations")))
-        fl_answers_add_one(answers, "What was checked", g_strdup(FL_SENTENCE_UNCHECKED));
+        fl_table_add_pair(answers, "What was checked", g_strdup(FL_SENTENCE_UNCHECKED));
     else
         add_judged(answers, entry);
     if (!fl_json_string(entry, "reason"))

@@ -5,6 +5,3 @@
 
 /* Adds a row of a question and its answer for each, to a table of reports/layout.h. */
 void fl_answers_add(GPtrArray *answers, const cJSON *entry);
-
-/* Adds one row. It takes over the text. */
-void fl_answers_add_one(GPtrArray *answers, const char *question, char *text);

@@ -1,8 +1,8 @@
 #include "reports/change_answers.h"
 
 #include "lib/text.h"
-#include "reports/answers.h"
 #include "reports/changes.h"
+#include "reports/layout.h"
 
 static bool is_worsened_figure(const cJSON *change)
 {
@@ -82,15 +82,15 @@ static void add_size_and_cause(GPtrArray *answers, const cJSON *result, const GP
     const char *figures = figure ? fl_json_string(figure->first, "new") : NULL;
 
     if (figure && (figures || figure != worst))
-        fl_answers_add_one(answers, "By how much",
-                           describe(figure, figures ? NULL : sentence_of(figure), figures, 1));
+        fl_table_add_pair(answers, "By how much",
+                          describe(figure, figures ? NULL : sentence_of(figure), figures, 1));
     if (decision && decision != worst)
-        fl_answers_add_one(answers, "Why, perhaps",
-                           describe(decision, sentence_of(decision), NULL, count));
+        fl_table_add_pair(answers, "Why, perhaps",
+                          describe(decision, sentence_of(decision), NULL, count));
     else if (decision)
-        fl_answers_add_one(answers, "Why", g_strdup("The new JVM decides otherwise than the old."));
+        fl_table_add_pair(answers, "Why", g_strdup("The new JVM decides otherwise than the old."));
     else if (worst)
-        fl_answers_add_one(
+        fl_table_add_pair(
             answers, "Why",
             g_strdup(has_decisions(result)
                          ? "No change was seen in the JVM's decisions that were recorded."
@@ -106,21 +106,20 @@ void fl_change_answers_add(GPtrArray *answers, const cJSON *result)
     const struct fl_change_group *worst = find(groups, fl_changes_is_blocking, &count);
 
     if (!compared) {
-        fl_answers_add_one(
+        fl_table_add_pair(
             answers, "What broke",
             g_strdup("That is not known: the run ended before its trials were compared."));
         return;
     }
-    fl_answers_add_one(answers, "What broke",
-                       worst
-                           ? describe(worst, sentence_of(worst), NULL, count)
-                           : g_strdup(has_compared ? "Nothing that was compared holds up the gate."
-                                                   : "Nothing could be compared."));
+    fl_table_add_pair(answers, "What broke",
+                      worst ? describe(worst, sentence_of(worst), NULL, count)
+                            : g_strdup(has_compared ? "Nothing that was compared holds up the gate."
+                                                    : "Nothing could be compared."));
     if (!has_compared)
         return;
     add_size_and_cause(answers, result, groups, worst);
     const struct fl_change_group *best = find(groups, is_improvement, &count);
-    fl_answers_add_one(
+    fl_table_add_pair(
         answers, "What got better",
         best ? describe(best, sentence_of(best), fl_json_string(best->first, "new"), count)
              : g_strdup("Nothing surely did."));

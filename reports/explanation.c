@@ -1,5 +1,6 @@
 #include "reports/explanation.h"
 
+#include "lib/text.h"
 #include "reports/findings.h"
 #include "reports/layout.h"
 #include "reports/pauses.h"
@@ -84,10 +85,7 @@ static void add_counts(double *counts, const cJSON *pool)
 
 static void add_row(GPtrArray *table, const char *name, const double *counts)
 {
-    bool is_long = g_utf8_strlen(name, -1) > POOL_NAME_CHARACTERS_MAX;
-    g_autofree char *start =
-        is_long ? g_utf8_substring(name, 0, POOL_NAME_CHARACTERS_MAX - 3) : NULL;
-    g_autofree char *label = is_long ? g_strconcat(start, "...", NULL) : g_strdup(name);
+    g_autofree char *label = fl_clip(name, POOL_NAME_CHARACTERS_MAX);
     GPtrArray *row = fl_table_add_row(table, label);
 
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)

@@ -122,6 +122,11 @@ GPtrArray *fl_table_add_row(GPtrArray *table, const char *label)
     return row;
 }
 
+void fl_table_add_pair(GPtrArray *table, const char *label, char *text)
+{
+    g_ptr_array_add(fl_table_add_row(table, label), g_strstrip(text));
+}
+
 static char *cell_text(const GPtrArray *row, guint column)
 {
     return g_strdelimit(fl_printable(row->pdata[column]), "\n", ' ');

@@ -31,5 +31,8 @@ void fl_layout_judged(GString *out, int width, const char *verdict, const char *
 GPtrArray *fl_table_new(void);
 GPtrArray *fl_table_add_row(GPtrArray *table, const char *label);
 
+/* A row of two cells. It takes over the text, and trims it. */
+void fl_table_add_pair(GPtrArray *table, const char *label, char *text);
+
 /* Columns that do not fit go on in a further block, beside the labels again. */
 void fl_table_render(GString *out, const GPtrArray *table, bool aligns_right);

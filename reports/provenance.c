@@ -2,7 +2,6 @@
 
 #include "lib/text.h"
 #include "lib/units.h"
-#include "reports/answers.h"
 #include "reports/changes.h"
 #include "reports/entries.h"
 #include "reports/layout.h"
@@ -38,7 +37,7 @@ static void append_known(GString *text, const char *before, const cJSON *member,
 static void add_fact(GPtrArray *facts, const char *topic, GString *owned_text)
 {
     if (owned_text->len)
-        fl_answers_add_one(facts, topic, g_strdup(owned_text->str));
+        fl_table_add_pair(facts, topic, g_strdup(owned_text->str));
     g_string_free(owned_text, true);
 }
 
@@ -105,14 +104,14 @@ GPtrArray *fl_provenance_caveats(const cJSON *result)
     GPtrArray *caveats = fl_table_new();
 
     FL_JSON_EACH (simulation, fl_json_get(all, "simulations"))
-        fl_answers_add_one(caveats, "Simulated",
-                           g_strdup_printf("%s. %s", simulation->string, simulation->valuestring));
+        fl_table_add_pair(caveats, "Simulated",
+                          g_strdup_printf("%s. %s", simulation->string, simulation->valuestring));
     FL_JSON_EACH (warning, fl_json_follow(result, "comparison.warnings"))
-        fl_answers_add_one(caveats, "Warning", g_strdup(warning->valuestring));
+        fl_table_add_pair(caveats, "Warning", g_strdup(warning->valuestring));
     if (fl_streq(fl_json_string(result, "kind"), "diff"))
-        fl_answers_add_one(caveats, "Note", g_strdup(FL_CHANGES_DRIFT_NOTE));
+        fl_table_add_pair(caveats, "Note", g_strdup(FL_CHANGES_DRIFT_NOTE));
     FL_JSON_EACH (note, fl_json_get(all, "notes"))
-        fl_answers_add_one(caveats, "Note", g_strdup(note->valuestring));
+        fl_table_add_pair(caveats, "Note", g_strdup(note->valuestring));
     return caveats;
 }
 

@@ -101,11 +101,6 @@ static void put_limits(cJSON *facts, const cJSON *arm, const char *owner, const 
     }
 }
 
-static void add_to(cJSON *totals, const char *key, double amount)
-{
-    fl_json_put_number(totals, key, fl_json_number(totals, key, 0) + amount);
-}
-
 static void put_neighbors(cJSON *facts, const cJSON *arm)
 {
     g_autoptr(cJSON) totals = cJSON_CreateObject();
@@ -113,9 +108,10 @@ static void put_neighbors(cJSON *facts, const cJSON *arm)
     FL_JSON_EACH (trial, fl_json_get(arm, "trials"))
         FL_JSON_EACH (times, fl_result_is_sound(trial) ? fl_json_get(trial, "neighbors") : NULL) {
             cJSON *total = fl_json_ensure_object(totals, times->string);
-            add_to(total, "trials", 1);
-            add_to(total, "seconds",
-                   fl_json_number(times, "stopped", 0) - fl_json_number(times, "working", 0));
+            fl_json_increase(total, "trials", 1);
+            fl_json_increase(total, "seconds",
+                             fl_json_number(times, "stopped", 0) -
+                                 fl_json_number(times, "working", 0));
         }
     FL_JSON_EACH (total, totals) {
         double trials = fl_json_number(total, "trials", 0);
@@ -134,8 +130,8 @@ static void put_syscalls(cJSON *facts, const cJSON *arm)
     FL_JSON_EACH (trial, fl_json_get(arm, "trials"))
         FL_JSON_EACH (counts, fl_json_get(trial, "syscalls"))
             FL_JSON_EACH (count, counts)
-                add_to(fl_json_ensure_object(totals, counts->string), count->string,
-                       count->valuedouble);
+                fl_json_increase(fl_json_ensure_object(totals, counts->string), count->string,
+                                 count->valuedouble);
     FL_JSON_EACH (total, totals) {
         g_autofree char *row = g_strdup_printf("faults injected into %s", total->string);
         put_cell(facts, row, arm,

@@ -87,10 +87,10 @@ static void tell_flip(fl_story *story, const cJSON *result)
         if (!miss && fl_result_has_verdict(expectation, FL_NOT_MET))
             miss = fl_sentence_expectation(failing, expectation);
     if (miss)
-        fl_answers_add_one(story->answers, "What breaks",
-                           g_strdup_printf("At %s: %s.", point, miss));
+        fl_table_add_pair(story->answers, "What breaks",
+                          g_strdup_printf("At %s: %s.", point, miss));
     if (fl_json_first(fl_json_get(search, "cliffs")))
-        fl_answers_add_one(
+        fl_table_add_pair(
             story->answers, "What changes",
             describe_cliff(failing, fl_json_first(fl_json_get(search, "cliffs")), NULL, 1));
 }
@@ -145,21 +145,21 @@ static void tell_run(fl_story *story, const cJSON *result)
     story->extent = extent_of(result);
     story->lead = choose_lead(result);
     if (fl_json_get(result, "search"))
-        fl_answers_add_one(story->answers, "Where", fl_cliffs_search_finding(result));
+        fl_table_add_pair(story->answers, "Where", fl_cliffs_search_finding(result));
     else if (fl_json_get(result, "matrix"))
-        fl_answers_add_one(story->answers, "Which JDKs",
-                           describe_matrix(fl_json_get(result, "matrix")));
+        fl_table_add_pair(story->answers, "Which JDKs",
+                          describe_matrix(fl_json_get(result, "matrix")));
     else if (fl_json_get(result, "sweeps"))
-        fl_answers_add_one(story->answers, "Where", describe_cliffs(result));
+        fl_table_add_pair(story->answers, "Where", describe_cliffs(result));
     if (fl_json_string(fl_json_get(result, "search"), "flips_at")) {
         tell_flip(story, result);
         return;
     }
     if (fl_entries_all(result).count > 1) {
         g_autofree char *label = fl_sentence_entry(story->lead);
-        fl_answers_add_one(story->answers, "The case below",
-                           g_strdup_printf("%s, with the verdict %s.", label,
-                                           fl_json_string(story->lead, "verdict")));
+        fl_table_add_pair(story->answers, "The case below",
+                          g_strdup_printf("%s, with the verdict %s.", label,
+                                          fl_json_string(story->lead, "verdict")));
     }
     fl_answers_add(story->answers, story->lead);
 }
@@ -195,7 +195,7 @@ fl_story *fl_story_new(const cJSON *result)
         tell_run(story, result);
     if (advice) {
         advice[0] = g_ascii_toupper(advice[0]);
-        fl_answers_add_one(story->answers, "Next", advice);
+        fl_table_add_pair(story->answers, "Next", advice);
     }
     for (guint i = 0; i < story->answers->len; i++) {
         GPtrArray *row = story->answers->pdata[i];

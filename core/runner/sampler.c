@@ -43,6 +43,7 @@ static double throttled_share(const struct fl_sampler *before, const struct fl_s
 bool fl_sampler_tend(struct fl_trial_state *trial, GError **error)
 {
     const fl_cgroup *container = trial->site.container;
+    bool has_quota = trial->arm->limits.cpu_limit_milli > 0;
     struct fl_sampler before = trial->sampler;
     const struct fl_sampler *after = &trial->sampler;
     double seconds = fl_now() - fmax(before.taken, trial->started);
@@ -52,8 +53,8 @@ bool fl_sampler_tend(struct fl_trial_state *trial, GError **error)
     trial->sampler = (struct fl_sampler){
         .taken = fl_now(),
         .cpu_seconds = fl_counters_now(container, "cpu_time"),
-        .periods = fl_counters_cpu_periods(container),
-        .throttled_periods = fl_counters_now(container, "throttled_periods"),
+        .periods = has_quota ? fl_counters_cpu_periods(container) : NAN,
+        .throttled_periods = has_quota ? fl_counters_now(container, "throttled_periods") : NAN,
     };
     for (guint i = 0; i < trial->neighbors->len; i++)
         if (!sample_neighbor(trial, trial->neighbors->pdata[i], error))
@@ -61,6 +62,5 @@ bool fl_sampler_tend(struct fl_trial_state *trial, GError **error)
     return add_if_known(trial, FL_SERIES_CPU, (after->cpu_seconds - before.cpu_seconds) / seconds,
                         error) &&
            add_if_known(trial, FL_SERIES_MEMORY, fl_counters_anon_bytes(container), error) &&
-           (!trial->arm->limits.cpu_limit_milli ||
-            add_if_known(trial, FL_SERIES_THROTTLING, throttled_share(&before, after), error));
+           add_if_known(trial, FL_SERIES_THROTTLING, throttled_share(&before, after), error);
 }

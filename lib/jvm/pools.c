@@ -33,7 +33,7 @@ static void add_pool(GPtrArray *pools, const char *pattern, const GPtrArray *thr
         const struct fl_thread *thread = threads->pdata[i];
         has_one_name &= g_str_equal(thread->name, first_name);
         if (thread->state)
-            fl_json_put_number(states, thread->state, fl_json_number(states, thread->state, 0) + 1);
+            fl_json_increase(states, thread->state, 1);
     }
     fl_json_put_text(pool, "name", has_one_name ? first_name : pattern);
     fl_json_put_number(pool, "threads", threads->len);
@@ -123,7 +123,7 @@ cJSON *fl_pools_count_by_label(const struct fl_dump *dump)
         double threads = fl_json_number(pool, "threads", 0);
         if (label[0] && (is_numbered || threads > 1) &&
             (fl_json_get(counts, label) || cJSON_GetArraySize(counts) < LABELS_MAX))
-            fl_json_put_number(counts, label, fl_json_number(counts, label, 0) + threads);
+            fl_json_increase(counts, label, threads);
     }
     return counts;
 }

@@ -41,13 +41,22 @@ bool fl_dumper_look(fl_dumper *dumper, bool is_stalled, GError **error)
     return text != NULL;
 }
 
-bool fl_dumper_attach(const struct fl_host *host, const struct fl_trial *trial, const char *name,
-                      const char *text, GError **error)
+static bool attach(const struct fl_host *host, const struct fl_trial *trial, const char *name,
+                   const char *text, GError **error)
 {
     g_autofree char *path = g_build_filename(trial->trial_dir, name, NULL);
 
     return g_file_set_contents(path, text, -1, error) &&
            (host->attach(name, path) || fl_fail(error, "cannot store %s", name));
+}
+
+char *fl_dumper_keep_threads(const struct fl_host *host, const struct fl_trial *trial,
+                             const struct fl_process *jvm, GError **error)
+{
+    g_autofree char *text = fl_attach_jcmd(jvm, "Thread.print", error);
+
+    return text && attach(host, trial, FL_DUMPER_THREADS, text, error) ? g_steal_pointer(&text)
+                                                                       : NULL;
 }
 
 bool fl_dumper_report(const fl_dumper *dumper, GError **error)
@@ -57,7 +66,7 @@ bool fl_dumper_report(const fl_dumper *dumper, GError **error)
     for (guint i = 0; i < dumper->texts->len; i++) {
         g_autofree char *name = g_strdup_printf("dump-%u.txt", i + 1);
         const char *text = dumper->texts->pdata[i];
-        if (!fl_dumper_attach(dumper->host, dumper->trial, name, text, error))
+        if (!attach(dumper->host, dumper->trial, name, text, error))
             return false;
         fl_dumps_parse(dumps, name, text, strlen(text));
     }

@@ -34,6 +34,7 @@ bool fl_dumper_look(fl_dumper *dumper, bool is_stalled, GError **error);
 /* Attaches the dumps, and records the finding if they have one. */
 bool fl_dumper_report(const fl_dumper *dumper, GError **error);
 
-/* Stores the text in the result, as a file of that name. */
-bool fl_dumper_attach(const struct fl_host *host, const struct fl_trial *trial, const char *name,
-                      const char *text, GError **error);
+/* Takes one dump, stores it as FL_DUMPER_THREADS for the report's pools, and returns its text. */
+#define FL_DUMPER_THREADS "threads.txt"
+char *fl_dumper_keep_threads(const struct fl_host *host, const struct fl_trial *trial,
+                             const struct fl_process *jvm, GError **error);

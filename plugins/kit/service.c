@@ -1,7 +1,6 @@
 #include "plugins/kit/service.h"
 
 #include "lib/http_syntax.h"
-#include "plugins/kit/attach.h"
 #include "plugins/kit/http.h"
 #include "plugins/kit/jvm.h"
 #include "plugins/kit/metric_lines.h"
@@ -74,13 +73,13 @@ static bool read_metrics_page(const struct fl_server *server, const char *path, 
     return page && fl_metric_lines_parse(page, url, server->host->text, error);
 }
 
-/* The report counts the dump's threads by pool. */
 static bool observe_jvm(const struct fl_server *server, const char *const *options, GError **error)
 {
     if (!fl_jvm_observe(server->host, server->trial, server->process, options, error))
         return false;
-    g_autofree char *dump = fl_attach_jcmd(server->process, "Thread.print", error);
-    return dump && fl_dumper_attach(server->host, server->trial, "threads.txt", dump, error);
+    g_autofree char *dump =
+        fl_dumper_keep_threads(server->host, server->trial, server->process, error);
+    return dump != NULL;
 }
 
 static bool observe(const struct fl_server *server, const struct fl_service *service,

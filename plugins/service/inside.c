@@ -82,12 +82,12 @@ static double count_cpus(const struct fl_trial *trial, const struct fl_process *
 static bool record_pools(const struct fl_server *server, const struct fl_process *jvm,
                          GError **error)
 {
-    g_autofree char *text = fl_attach_jcmd(jvm, "Thread.print", error);
+    g_autofree char *text = fl_dumper_keep_threads(server->host, server->trial, jvm, error);
     g_autoptr(GPtrArray) dumps = fl_dumps_new();
 
-    if (!text || !fl_dumper_attach(server->host, server->trial, "threads.txt", text, error))
+    if (!text)
         return false;
-    fl_dumps_parse(dumps, "threads.txt", text, strlen(text));
+    fl_dumps_parse(dumps, FL_DUMPER_THREADS, text, strlen(text));
     g_autoptr(cJSON) pools = dumps->len ? fl_pools_count_by_label(dumps->pdata[0]) : NULL;
     FL_JSON_EACH (pool, pools) {
         g_autofree char *metric = g_strconcat("threads.", pool->string, NULL);

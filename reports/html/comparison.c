@@ -50,8 +50,8 @@ static cJSON *merge_sides(const cJSON *old)
 
     cJSON_AddObjectToObject(merged, "arms");
     cJSON_AddArrayToObject(merged, "expectations");
-    for (const char *const *key = (const char *[]){"scenario", "metrics", "rounds", "reason", NULL};
-         *key; key++)
+    for (const char *const *key = (const char *[]){"scenario", "metrics", "reason", NULL}; *key;
+         key++)
         cJSON_AddItemReferenceToObject(merged, *key, fl_json_get(new, *key));
     FL_JSON_EACH (arm, fl_json_get(old, "arms")) {
         add_arm(merged, old, arm);

@@ -132,7 +132,7 @@ cJSON *fl_evidence_pools(const struct fl_report_source *source, const cJSON *tri
         const char *name = g_pattern_match_simple("C*-CompilerThread", pool->string)
                                ? "CompilerThread"
                                : pool->string;
-        fl_json_put_number(pools, name, fl_json_number(pools, name, 0) + pool->valuedouble);
+        fl_json_increase(pools, name, pool->valuedouble);
         unpooled -= pool->valuedouble;
     }
     fl_json_put_number(pools, FL_EVIDENCE_UNPOOLED, unpooled);

@@ -144,7 +144,7 @@ static void render_texts(GString *out, const cJSON *arm, const char *metric)
     FL_JSON_EACH (trial, fl_json_get(arm, "trials")) {
         const char *text = cJSON_GetStringValue(value_in(trial, metric));
         if (text && (fl_json_get(counts, text) || cJSON_GetArraySize(counts) < TEXTS_MAX))
-            fl_json_put_number(counts, text, fl_json_number(counts, text, 0) + 1);
+            fl_json_increase(counts, text, 1);
         else
             others += text != NULL;
     }
