@@ -1,56 +1,117 @@
 #include "containers/janitor.h"
 
+#include "containers/kill_switch.h"
 #include "lib/io.h"
 #include "lib/process.h"
 
+#include <math.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static G_NORETURN void keep_watch(const char *journal_path, int pipe_fd)
+static const double LOOK_SECONDS = 0.1;
+
+/* How long a runner that must end may take to notice. */
+static const double GRACE_SECONDS = 10;
+
+enum word {
+    WORD_NONE, /* The other end has died. */
+    WORD_READY,
+    WORD_ENDING,
+    WORD_DISMISSED,
+};
+
+static void say(int fd, enum word word)
+{
+    send(fd, &(char){(char)word}, 1, MSG_NOSIGNAL);
+}
+
+static enum word hear(int fd)
+{
+    char byte;
+
+    return TEMP_FAILURE_RETRY(read(fd, &byte, 1)) == 1 ? (enum word)byte : WORD_NONE;
+}
+
+static bool must_end(double deadline)
+{
+    g_autofree char *kill_switch = fl_kill_switch_find();
+
+    return kill_switch || fl_now() >= deadline;
+}
+
+/* Until the runner speaks or dies. SIGTERM reaches it in waits where it looks at nothing else. */
+static void supervise(int runner_fd, double deadline)
+{
+    while (!must_end(deadline))
+        if (fl_wait_readable(FL_KEPT_FD, fl_now() + LOOK_SECONDS))
+            return;
+    if (!fl_wait_readable(FL_KEPT_FD, 0))
+        fl_pidfd_signal(runner_fd, SIGTERM);
+    if (!fl_wait_readable(FL_KEPT_FD, fl_now() + GRACE_SECONDS))
+        fl_pidfd_signal(runner_fd, SIGKILL);
+}
+
+static G_NORETURN void keep_watch(const char *journal_path, int pipe_fd, pid_t runner,
+                                  double deadline)
 {
     struct fl_cleanup cleanup = {.leftovers = g_ptr_array_new_with_free_func(g_free)};
-    char byte = 0;
+    enum word word;
 
     /* The name keeps it out of reach of `pkill faultlab`. */
     fl_process_detach("fl-janitor", -1, pipe_fd);
     signal(SIGTERM, SIG_IGN);
     signal(SIGINT, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
-    send(FL_KEPT_FD, &byte, 1, MSG_NOSIGNAL);
-    if (TEMP_FAILURE_RETRY(read(FL_KEPT_FD, &byte, 1)) != 1)
+    int runner_fd = fl_pidfd_open(runner);
+    say(FL_KEPT_FD, WORD_READY);
+    /* While the runner is still our parent, nothing else can have had its PID. */
+    if (getppid() == runner)
+        supervise(runner_fd, deadline);
+    while ((word = hear(FL_KEPT_FD)) == WORD_ENDING) {
+    }
+    if (word != WORD_DISMISSED)
         fl_journal_undo(journal_path, &cleanup);
     _exit(EXIT_SUCCESS);
 }
 
-bool fl_janitor_start(struct fl_janitor *janitor, const fl_journal *journal, GError **error)
+bool fl_janitor_ensure(struct fl_janitor *janitor, const fl_journal *journal, GError **error)
 {
+    pid_t runner = getpid();
     int ends[2];
-    char byte;
 
+    if (janitor->pid && !fl_wait_readable(janitor->pipe_fd, 0))
+        return true;
+    fl_janitor_dismiss(janitor);
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return fl_fail_errno(error, "cannot start the janitor");
     pid_t pid = fork();
     if (pid == 0)
-        keep_watch(fl_journal_path(journal), ends[1]);
+        keep_watch(fl_journal_path(journal), ends[1], runner, janitor->deadline);
     fl_close(&ends[1]);
     if (pid < 0) {
         fl_close(&ends[0]);
         return fl_fail_errno(error, "cannot start the janitor");
     }
-    *janitor = (struct fl_janitor){.pid = pid, .pipe_fd = ends[0]};
+    janitor->pid = pid;
+    janitor->pipe_fd = ends[0];
 
     /* Until it has detached, a kill of our process group would take it too. */
-    return TEMP_FAILURE_RETRY(read(janitor->pipe_fd, &byte, 1)) == 1 ||
-           fl_fail(error, "the janitor died as it started");
+    return hear(janitor->pipe_fd) == WORD_READY || fl_fail(error, "the janitor died as it started");
+}
+
+void fl_janitor_announce_end(const struct fl_janitor *janitor)
+{
+    if (janitor->pid)
+        say(janitor->pipe_fd, WORD_ENDING);
 }
 
 void fl_janitor_dismiss(struct fl_janitor *janitor)
 {
     if (!janitor->pid)
         return;
-    send(janitor->pipe_fd, "", 1, MSG_NOSIGNAL);
+    say(janitor->pipe_fd, WORD_DISMISSED);
     fl_close(&janitor->pipe_fd);
     TEMP_FAILURE_RETRY(waitpid(janitor->pid, NULL, 0));
     janitor->pid = 0;

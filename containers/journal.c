@@ -1,9 +1,6 @@
 #include "containers/journal.h"
 
-#include "containers/loop_device.h"
 #include "containers/state.h"
-#include "containers/tenancy.h"
-#include "containers/undo.h"
 #include "lib/io.h"
 #include "lib/json.h"
 #include "lib/text.h"
@@ -26,15 +23,10 @@ enum lock {
     LOCK_UNDOING, /* Held by whoever is undoing the journal, or creating it. */
 };
 
-static const char *const change_names[] = {
-    [FL_CHANGE_PATH] = "path", [FL_CHANGE_CGROUP] = "cgroup",
-    [FL_CHANGE_LEAF] = "leaf", [FL_CHANGE_CONTROLLER] = "controller",
-    [FL_CHANGE_LOOP] = "loop",
-};
-
 struct fl_journal {
     char *path;
     int fd;
+    struct fl_journal_mark end;
 };
 
 static bool set_lock(int fd, enum lock byte, short type)
@@ -51,36 +43,33 @@ static bool is_live(int fd)
     return fcntl(fd, F_OFD_GETLK, &range) < 0 || range.l_type != F_UNLCK;
 }
 
-static bool is_deleted(int fd)
-{
-    struct stat status;
-
-    return fstat(fd, &status) == 0 && status.st_nlink == 0;
-}
-
-static bool append(const fl_journal *journal, const cJSON *entry, GError **error)
+bool fl_journal_add(fl_journal *journal, const cJSON *entry, GError **error)
 {
     g_autofree char *json = cJSON_PrintUnformatted(entry);
     g_autofree char *line = g_strconcat(json, "\n", NULL);
 
-    return fl_write_all(journal->fd, line, strlen(line)) ||
-           fl_fail_errno(error, "cannot write the journal %s", journal->path);
+    /* A full disk may take part of a line. That holds no newline, and the next one overwrites it.
+     */
+    if (lseek(journal->fd, journal->end.bytes, SEEK_SET) < 0 ||
+        !fl_write_all(journal->fd, line, strlen(line)))
+        return fl_fail_errno(error, "cannot write the journal %s", journal->path);
+    journal->end.bytes += (off_t)strlen(line);
+    journal->end.lines++;
+    return true;
 }
 
-/* Another faultlab may tidy away the empty folder, or the file before it is locked. */
+/* A clean-up may take the empty file for a dead run's before it is locked. */
 static bool open_locked(fl_journal *journal)
 {
     for (int attempt = 0; attempt < CREATE_ATTEMPTS; attempt++) {
         fl_close(&journal->fd);
-        if (fl_state_make())
-            journal->fd = open(journal->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-        if (journal->fd < 0 && errno == ENOENT)
-            continue;
+        journal->fd =
+            fl_state_open(strrchr(journal->path, '/') + 1, O_RDWR | O_CREAT | O_EXCL, 0600);
         if (journal->fd < 0 || !set_lock(journal->fd, LOCK_UNDOING, F_WRLCK) ||
             !set_lock(journal->fd, LOCK_LIVE, F_WRLCK) ||
             !set_lock(journal->fd, LOCK_UNDOING, F_UNLCK))
             return false;
-        if (!is_deleted(journal->fd))
+        if (!fl_is_deleted(journal->fd))
             return true;
     }
     return false;
@@ -106,7 +95,7 @@ fl_journal *fl_journal_create(const char *run_name, GError **error)
     if (!open_locked(journal))
         fl_error_set_errno(error, "set FAULTLAB_STATE_DIR to a writable folder; cannot create %s",
                            journal->path);
-    else if (append(journal, header, error))
+    else if (fl_journal_add(journal, header, error))
         return journal;
     if (journal->fd >= 0)
         unlink(journal->path);
@@ -122,13 +111,14 @@ const char *fl_journal_path(const fl_journal *journal)
 bool fl_journal_record(fl_journal *journal, enum fl_change change, const char *path,
                        const char *detail, GError **error)
 {
-    g_autoptr(cJSON) entry = cJSON_CreateObject();
+    g_autoptr(cJSON) entry = fl_change_new(change, path, detail);
 
-    cJSON_AddStringToObject(entry, "made", change_names[change]);
-    cJSON_AddStringToObject(entry, "path", path);
-    if (detail)
-        cJSON_AddStringToObject(entry, "detail", detail);
-    return append(journal, entry, error);
+    return fl_journal_add(journal, entry, error);
+}
+
+struct fl_journal_mark fl_journal_end(const fl_journal *journal)
+{
+    return journal->end;
 }
 
 void fl_journal_free(fl_journal *journal)
@@ -138,36 +128,6 @@ void fl_journal_free(fl_journal *journal)
     fl_close(&journal->fd);
     g_free(journal->path);
     g_free(journal);
-}
-
-static bool is_our_path(const char *path)
-{
-    const char *name = path[0] == '/' ? strrchr(path, '/') + 1 : "";
-
-    return g_str_has_prefix(name + (name[0] == '.'), "faultlab");
-}
-
-static bool undo_entry(const char *line, bool is_this_boot, GError **error)
-{
-    g_autoptr(cJSON) entry = cJSON_ParseWithOpts(line, NULL, true);
-    const char *made = fl_json_string(entry, "made");
-    const char *path = fl_json_string(entry, "path");
-    const char *detail = fl_json_string(entry, "detail");
-
-    /* A reboot undid it, so if it is there now, that was someone else. */
-    if (path && detail && fl_streq(made, change_names[FL_CHANGE_CONTROLLER]))
-        return !is_this_boot || fl_tenancy_undo_controller(path, detail, error);
-    if (path && detail && fl_streq(made, change_names[FL_CHANGE_LOOP]))
-        return !is_this_boot || fl_loop_device_remove(path, detail, error);
-    if (path && !is_our_path(path))
-        return fl_fail(error, "%s is not named as faultlab names things, so it stays", path);
-    if (path && fl_streq(made, change_names[FL_CHANGE_PATH]))
-        return fl_undo_path(path, error);
-    if (path && fl_streq(made, change_names[FL_CHANGE_CGROUP]))
-        return fl_undo_cgroup(path, error);
-    if (path && fl_streq(made, change_names[FL_CHANGE_LEAF]))
-        return fl_tenancy_undo_leaf(path, error);
-    return fl_fail(error, "the entry is damaged; undo it by hand and delete the line");
 }
 
 /* The journal's whole lines. A torn last one describes a change that was never made. */
@@ -208,28 +168,49 @@ static bool is_from_this_boot(const char *header_line)
     return fl_streq(fl_json_string(header, "boot"), boot);
 }
 
-static void undo_locked(int fd, const char *path, struct fl_cleanup *cleanup)
+/* Undoes what follows the first `kept_lines`, and returns whether nothing is left over. */
+static bool undo_lines(int fd, const char *path, guint kept_lines, GPtrArray *leftovers)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) lines = read_lines(fd, path, &error);
-    guint leftovers_before = cleanup->leftovers->len;
+    guint leftovers_before = leftovers->len;
 
     if (!lines) {
-        g_ptr_array_add(cleanup->leftovers, g_strdup(error->message));
-        return;
+        g_ptr_array_add(leftovers, g_strdup(error->message));
+        return false;
     }
     bool is_this_boot = lines[0] && is_from_this_boot(lines[0]);
-    for (guint number = g_strv_length(lines); number > 1; number--) {
-        if (!undo_entry(lines[number - 1], is_this_boot, &error))
-            g_ptr_array_add(cleanup->leftovers,
-                            g_strdup_printf("%s:%u: %s", path, number, error->message));
+    for (guint number = g_strv_length(lines); number > kept_lines; number--) {
+        g_autoptr(cJSON) entry = cJSON_ParseWithOpts(lines[number - 1], NULL, true);
+        if (!fl_change_undo(entry, is_this_boot, &error))
+            g_ptr_array_add(leftovers, g_strdup_printf("%s:%u: %s", path, number, error->message));
         g_clear_error(&error);
     }
-    if (cleanup->leftovers->len > leftovers_before)
+    return leftovers->len == leftovers_before;
+}
+
+bool fl_journal_rewind(fl_journal *journal, struct fl_journal_mark mark, GPtrArray *leftovers)
+{
+    if (journal->end.lines <= mark.lines)
+        return true;
+    lseek(journal->fd, 0, SEEK_SET);
+    if (!undo_lines(journal->fd, journal->path, mark.lines, leftovers))
+        return false;
+    /* If the lines stay, they are undone again later, which is safe. */
+    if (ftruncate(journal->fd, mark.bytes) == 0)
+        journal->end = mark;
+    return true;
+}
+
+static void undo_locked(int fd, const char *path, struct fl_cleanup *cleanup)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+
+    if (!undo_lines(fd, path, 1, cleanup->leftovers))
         return;
     unlink(path);
     cleanup->runs_cleaned++;
-    fl_state_tidy();
+    fl_state_tidy(folder);
 }
 
 /* Another user's journal cannot be opened to see its lock, but its name has the runner's PID. */
@@ -254,7 +235,7 @@ static void undo(const char *path, bool spares_live, struct fl_cleanup *cleanup)
     else if (problem)
         g_ptr_array_add(cleanup->leftovers,
                         g_strdup_printf("%s: %s; run `sudo faultlab clean`", path, problem));
-    else if (!is_deleted(fd))
+    else if (!fl_is_deleted(fd))
         undo_locked(fd, path, cleanup);
 }
 
@@ -272,4 +253,5 @@ void fl_journal_undo_abandoned(const char *folder, struct fl_cleanup *cleanup)
                                                             folder, g_strerror(errno)));
     for (guint i = 0; i < paths->len; i++)
         undo(paths->pdata[i], true, cleanup);
+    fl_state_tidy(folder);
 }

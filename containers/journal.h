@@ -4,16 +4,16 @@
  */
 #pragma once
 
-#include "lib/error.h"
+#include "containers/change.h"
+
+#include <sys/types.h>
 
 typedef struct fl_journal fl_journal;
 
-enum fl_change {
-    FL_CHANGE_PATH,       /* A file or folder, with everything in it. */
-    FL_CHANGE_CGROUP,     /* A cgroup, with its processes and children. */
-    FL_CHANGE_LEAF,       /* A v2 cgroup that its parent's processes moved into. */
-    FL_CHANGE_CONTROLLER, /* The v2 controller in `detail`, enabled in a cgroup that is not ours. */
-    FL_CHANGE_LOOP,       /* A loop device, whose backing file is named `detail`. */
+/* A place in it, to come back to. */
+struct fl_journal_mark {
+    off_t bytes;
+    guint lines;
 };
 
 /* The run counts as live for as long as this process keeps the journal open. */
@@ -21,9 +21,16 @@ fl_journal *fl_journal_create(const char *run_name, GError **error);
 
 const char *fl_journal_path(const fl_journal *journal);
 
-/* Without a `detail`, the path's last part must start with "faultlab" or ".faultlab". */
+bool fl_journal_add(fl_journal *journal, const cJSON *entry, GError **error);
+
+/* Adds what fl_change_new() makes of these. */
 bool fl_journal_record(fl_journal *journal, enum fl_change change, const char *path,
                        const char *detail, GError **error);
+
+struct fl_journal_mark fl_journal_end(const fl_journal *journal);
+
+/* Undoes what came after the mark, and forgets it unless it adds a sentence to `leftovers`. */
+bool fl_journal_rewind(fl_journal *journal, struct fl_journal_mark mark, GPtrArray *leftovers);
 
 void fl_journal_free(fl_journal *journal);
 

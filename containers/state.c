@@ -1,9 +1,12 @@
 #include "containers/state.h"
 
 #include "containers/mounts.h"
+#include "lib/io.h"
 #include "lib/user.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,6 +18,11 @@ static const char *chosen_folder(void)
     const char *folder = g_getenv("FAULTLAB_STATE_DIR");
 
     return folder && folder[0] ? folder : NULL;
+}
+
+bool fl_state_is_chosen(void)
+{
+    return chosen_folder() != NULL;
 }
 
 /* Not in the home folder, which other hosts may share. */
@@ -66,19 +74,38 @@ bool fl_state_check(GError **error)
     return true;
 }
 
-bool fl_state_make(void)
+/* Every user's runs must be able to see root's kill switch, whatever root's umask. */
+static bool make_folder(const char *folder)
 {
-    g_autofree char *folder = fl_state_folder();
+    mode_t mask = umask(022);
+    bool is_made = g_mkdir_with_parents(folder, chosen_folder() ? 0755 : 0755 | MADE_BY_US) == 0;
 
-    return g_mkdir_with_parents(folder, chosen_folder() ? 0755 : 0755 | MADE_BY_US) == 0 &&
-           !is_taken(folder);
+    umask(mask);
+    return is_made && !is_taken(folder);
 }
 
-void fl_state_tidy(void)
+int fl_state_open(const char *name, int flags, mode_t mode)
 {
+    enum {
+        ATTEMPTS = 20
+    };
     g_autofree char *folder = fl_state_folder();
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    int fd = -1;
+
+    /* Another faultlab may tidy away the empty folder in between. */
+    for (int attempt = 0; attempt == 0 || (fd < 0 && errno == ENOENT && attempt < ATTEMPTS);
+         attempt++)
+        fd = make_folder(folder) ? open(path, flags | O_CLOEXEC, mode) : -1;
+    return fd;
+}
+
+void fl_state_tidy(const char *folder)
+{
+    fl_auto_close int fd = chosen_folder() ? -1 : open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     struct stat status;
 
-    if (!chosen_folder() && stat(folder, &status) == 0 && (status.st_mode & MADE_BY_US))
+    if (fd >= 0 && fstat(fd, &status) == 0 && (status.st_mode & MADE_BY_US) &&
+        flock(fd, LOCK_EX | LOCK_NB) == 0)
         rmdir(folder);
 }

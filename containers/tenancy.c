@@ -160,6 +160,9 @@ bool fl_tenancy_undo_controller(const char *parent, const char *controller, GErr
     g_autoptr(GPtrArray) children = fl_list_folder(parent, "");
     bool is_wanted = false;
 
+    /* Seen from another container, the same path is another cgroup. */
+    if (access(marker, F_OK) < 0)
+        return true;
     for (guint i = 0; i < children->len; i++) {
         const char *child = children->pdata[i];
         bool is_handed_down = fl_cgroup_lists(child, "cgroup.subtree_control", controller);

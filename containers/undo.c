@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,7 +35,7 @@ static void kill_members(const char *folder)
     g_auto(GStrv) after = fl_cgroup_members(folder);
     for (int i = 0; i < count; i++) {
         if (pidfds[i] >= 0 && g_strv_contains((const char *const *)after, before[i]))
-            fl_pidfd_kill(pidfds[i]);
+            fl_pidfd_signal(pidfds[i], SIGKILL);
         fl_close(&pidfds[i]);
     }
 }

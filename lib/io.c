@@ -60,6 +60,13 @@ GString *fl_read_regular(const char *path, size_t limit_bytes, GError **error)
     return fd < 0 ? NULL : fl_read_all(fd, path, limit_bytes, error);
 }
 
+bool fl_is_deleted(int fd)
+{
+    struct stat status;
+
+    return fstat(fd, &status) == 0 && status.st_nlink == 0;
+}
+
 bool fl_write_all(int fd, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {

@@ -22,6 +22,9 @@ int fl_open_regular(const char *path, GError **error);
 /* Both of the above. */
 GString *fl_read_regular(const char *path, size_t limit_bytes, GError **error);
 
+/* Whether an open file or folder has lost its last name. */
+bool fl_is_deleted(int fd);
+
 /* Sets errno on failure. */
 bool fl_write_all(int fd, const void *data, size_t size);
 

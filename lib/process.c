@@ -6,7 +6,9 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -45,9 +47,20 @@ int fl_pidfd_open(pid_t pid)
     return (int)syscall(SYS_pidfd_open, pid, 0);
 }
 
-void fl_pidfd_kill(int pidfd)
+void fl_pidfd_signal(int pidfd, int signal_number)
 {
-    syscall(SYS_pidfd_send_signal, pidfd, SIGKILL, NULL, 0);
+    syscall(SYS_pidfd_send_signal, pidfd, signal_number, NULL, 0);
+}
+
+int fl_process_hold_name(const char *name)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    g_strlcpy(address.sun_path + 1, name, sizeof address.sun_path - 1);
+    if (fd >= 0 && bind(fd, (struct sockaddr *)&address, sizeof address) < 0)
+        fl_close(&fd);
+    return fd;
 }
 
 int fl_exit_code(int wait_status)

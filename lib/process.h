@@ -20,7 +20,10 @@ void fl_process_detach(const char *name, int output_fd, int kept_fd);
 void fl_process_die_with(pid_t parent);
 
 int fl_pidfd_open(pid_t pid);
-void fl_pidfd_kill(int pidfd);
+void fl_pidfd_signal(int pidfd, int signal_number);
+
+/* A host-wide name that goes with its descriptor. It is -1, with EADDRINUSE, if someone has it. */
+int fl_process_hold_name(const char *name);
 
 /* The exit status, or 128 plus the signal, as shells and Kubernetes give it. */
 int fl_exit_code(int wait_status);

@@ -173,3 +173,18 @@ void fl_listing_cleanup(GString *out, const cJSON *listing)
     if (live)
         g_string_append_printf(out, "Left %d live run%s alone.\n", live, live > 1 ? "s" : "");
 }
+
+void fl_listing_stop(GString *out, const cJSON *listing)
+{
+    if (!fl_json_first(fl_json_get(listing, "leftovers")))
+        g_string_append(out, fl_json_flag(listing, "was_running")
+                                 ? "The run has ended, and its fault is lifted.\n"
+                                 : "No run is left on this host.\n");
+    g_string_append(out, "New runs are blocked until `faultlab resume`.\n");
+}
+
+void fl_listing_resume(GString *out, const cJSON *listing)
+{
+    g_string_append(out, fl_json_flag(listing, "was_stopped") ? "Runs can start again.\n"
+                                                              : "Runs were not blocked.\n");
+}

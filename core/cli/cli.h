@@ -29,6 +29,7 @@ enum fl_cli_option {
     FL_CLI_SIDES = 1 << 18,
     FL_CLI_GATE = 1 << 19,
     FL_CLI_KEEP = 1 << 20,
+    FL_CLI_TERMS = 1 << 21,
 };
 
 /* Every value is kept in a list, so that one given twice is noticed and not dropped. */
@@ -54,8 +55,11 @@ struct fl_arguments {
     GStrv to_arm;
     GStrv gate;
     GStrv accept;
+    GStrv deadline;
     GStrv program; /* NULL without "--". */
     gboolean is_dry_run;
+    gboolean allows_host;
+    gboolean refuses_to_wait;
     gboolean wants_yaml;
     gboolean wants_json;
     gboolean wants_help;
@@ -79,6 +83,8 @@ int fl_command_schema(const struct fl_arguments *arguments);
 int fl_command_explain(const struct fl_arguments *arguments);
 int fl_command_doctor(const struct fl_arguments *arguments);
 int fl_command_jdks(const struct fl_arguments *arguments);
+int fl_command_stop(const struct fl_arguments *arguments);
+int fl_command_resume(const struct fl_arguments *arguments);
 int fl_command_clean(const struct fl_arguments *arguments);
 
 /* Prints "faultlab: ..." on stderr. */
@@ -96,6 +102,11 @@ int fl_cli_finish(int exit_code);
 /* As JSON if that was asked for or there is no `render`, else as text. */
 void fl_cli_print_listing(const struct fl_arguments *arguments, const cJSON *listing,
                           void (*render)(GString *out, const cJSON *listing));
+
+/* Likewise, with the sentences in `leftovers` added and complained of. Returns the exit code. */
+int fl_cli_print_cleanup(const struct fl_arguments *arguments, cJSON *listing,
+                         const GPtrArray *leftovers,
+                         void (*render)(GString *out, const cJSON *listing));
 
 /* Likewise for a result whose files are in `folder`. */
 void fl_cli_print_result(const struct fl_arguments *arguments, const cJSON *result,

@@ -24,7 +24,8 @@ static const struct command {
 } commands[] = {
     {"run", "SCENARIO...", 0, ANY_NUMBER,
      FL_CLI_OUTPUT | FL_CLI_SET | FL_CLI_JDK | FL_CLI_TAG | FL_CLI_TRIALS | FL_CLI_SEED |
-         FL_CLI_SWEEP | FL_CLI_FIND | FL_CLI_PLUGIN_DIR | FL_CLI_CGROUP_PARENT | FL_CLI_DRY_RUN,
+         FL_CLI_SWEEP | FL_CLI_FIND | FL_CLI_PLUGIN_DIR | FL_CLI_CGROUP_PARENT | FL_CLI_TERMS |
+         FL_CLI_DRY_RUN,
      fl_command_run, "Run scenarios, and judge their expectations.",
      "A SCENARIO is a JSON or YAML file, a folder of them, a shipped name, or - for standard "
      "input. With --tag alone, it is every "
@@ -32,7 +33,8 @@ static const struct command {
      "3 inconclusive, 4 unsupported, 5 error, 6 aborted, 7 clean-up is incomplete."},
     {"compare", "--from JDK --to JDK [SCENARIO...]", 0, ANY_NUMBER,
      FL_CLI_SIDES | FL_CLI_GATE | FL_CLI_OUTPUT | FL_CLI_SET | FL_CLI_SWEEP | FL_CLI_TAG |
-         FL_CLI_TRIALS | FL_CLI_SEED | FL_CLI_PLUGIN_DIR | FL_CLI_CGROUP_PARENT | FL_CLI_DRY_RUN,
+         FL_CLI_TRIALS | FL_CLI_SEED | FL_CLI_PLUGIN_DIR | FL_CLI_CGROUP_PARENT | FL_CLI_TERMS |
+         FL_CLI_DRY_RUN,
      fl_command_compare, "Say what changes from one JDK, or one arm, to another.",
      "Each arm runs under both JDKs in the same shuffled rounds. Without a SCENARIO, it takes the "
      "shipped ones tagged upgrade. Exit codes: 0 nothing got worse, 1 something did or a decision "
@@ -75,6 +77,12 @@ static const struct command {
     {"jdks", "", 0, 0, 0, fl_command_jdks, "List the JDKs found, newest first.",
      "It looks in JAVA_HOME, on PATH, in the distribution's folder, in SDKMAN's, where "
      "`make jdks` installs, and in the colon-separated folders of FAULTLAB_JDKS."},
+    {"stop", "", 0, 0, 0, fl_command_stop, "Abort every run on this host, and block new ones.",
+     "It returns once their faults are lifted. Runs exit 6 until `resume`, also after a reboot. "
+     "Without sudo it reaches only your own. Exits 5 if it cannot turn the switch on, and 7 if a "
+     "run or something of one is still there."},
+    {"resume", "", 0, 0, 0, fl_command_resume, "Let runs start again after `stop`.",
+     "Use sudo if `stop` did. Exits 5 if runs are still blocked."},
     {"clean", "", 0, 0, 0, fl_command_clean, "Undo what a killed run and its janitor left behind.",
      "It reads the journals in FAULTLAB_STATE_DIR, or else in the default folder, and leaves live "
      "runs alone. Use sudo if the run did. Exits 7 if something is still there."},

@@ -55,6 +55,13 @@ static const struct option_row {
      "Look for plugins here first. Repeatable."},
     {FL_CLI_CGROUP_PARENT, 0, false, "cgroup-parent", "CGROUP", MEMBER(cgroup_parent),
      "Create cgroups beneath this one, not beneath faultlab's own."},
+    {FL_CLI_TERMS, 0, false, "allow-host", NULL, MEMBER(allows_host),
+     "Let the scenarios load a running service, tighten a target's limits or use a neighbor's "
+     "dir."},
+    {FL_CLI_TERMS, 0, false, "deadline", "DURATION", MEMBER(deadline),
+     "Abort the run after this long, such as 30m. A wait for another run counts."},
+    {FL_CLI_TERMS, 0, false, "no-wait", NULL, MEMBER(refuses_to_wait),
+     "Exit 6 if another run is using the host, in place of waiting for it."},
     {FL_CLI_DRY_RUN, 0, false, "dry-run", NULL, MEMBER(is_dry_run),
      "Show what would run, and change nothing."},
     {FL_CLI_JSON, 0, false, "json", NULL, MEMBER(wants_json), "Print JSON in place of text."},

@@ -62,6 +62,20 @@ void fl_cli_print_listing(const struct fl_arguments *arguments, const cJSON *lis
     fl_cli_print(out);
 }
 
+int fl_cli_print_cleanup(const struct fl_arguments *arguments, cJSON *listing,
+                         const GPtrArray *leftovers,
+                         void (*render)(GString *out, const cJSON *listing))
+{
+    cJSON *items = cJSON_AddArrayToObject(listing, "leftovers");
+
+    for (guint i = 0; i < leftovers->len; i++) {
+        cJSON_AddItemToArray(items, fl_json_new_text(leftovers->pdata[i]));
+        fl_cli_complain("clean-up is incomplete: %s", (const char *)leftovers->pdata[i]);
+    }
+    fl_cli_print_listing(arguments, listing, render);
+    return leftovers->len ? FL_EXIT_UNCLEAN : EXIT_SUCCESS;
+}
+
 void fl_cli_print_result(const struct fl_arguments *arguments, const cJSON *result,
                          const char *folder,
                          void (*render)(GString *out, const cJSON *result, const char *folder))

@@ -1,13 +1,32 @@
 #include "core/cli/session.h"
 
+#include "core/cli/consent.h"
 #include "core/cli/locate.h"
 #include "core/cli/options.h"
 #include "core/runner/record.h"
 #include "core/scenario/assign.h"
+#include "lib/io.h"
 #include "lib/secrets.h"
 #include "lib/text.h"
+#include "lib/units.h"
 
+#include <math.h>
 #include <unistd.h>
+
+static bool read_terms(const struct fl_arguments *arguments, struct fl_run_terms *terms,
+                       GError **error)
+{
+    const char *deadline = fl_cli_single(arguments->deadline);
+    double seconds = INFINITY;
+
+    if (deadline && !fl_parse_duration(deadline, &seconds, error))
+        return fl_fail_prefix(error, "--deadline: ");
+    *terms = (struct fl_run_terms){fl_now() + seconds, seconds, arguments->refuses_to_wait};
+    return seconds > 0 || fl_fail(error,
+                                  "--deadline %s leaves no time; give one such as 30m, or "
+                                  "leave it out for none",
+                                  deadline);
+}
 
 fl_session *fl_session_open(const struct fl_arguments *arguments)
 {
@@ -29,6 +48,7 @@ fl_session *fl_session_open(const struct fl_arguments *arguments)
     fl_machine_secure_cgroup(session->machine, arguments->argv);
     if (!fl_options_number(arguments->seed, "seed", 0, G_MAXUINT32, &seed, &error) ||
         !fl_options_number(arguments->trials, "trials", 1, FL_TRIALS_MAX, &trials, &error) ||
+        !read_terms(arguments, &session->terms, &error) ||
         !fl_store_check(fl_cli_single(arguments->output), &error)) {
         fl_cli_refuse(error);
         return NULL;
@@ -161,13 +181,16 @@ bool fl_session_begin(fl_session *session, const char *label)
 {
     g_autoptr(GError) error = NULL;
 
+    if (!session->arguments->allows_host && !fl_consent_is_needless(session->scenarios))
+        return false;
     session->store = fl_store_create(fl_cli_single(session->arguments->output), label, &error);
     if (!session->store) {
         fl_cli_refuse(error);
         return false;
     }
-    session->run = fl_run_begin(&(struct fl_run_setup){
-        session->machine, session->plans, session->store, session->result, session->seed});
+    session->run =
+        fl_run_begin(&(struct fl_run_setup){session->machine, session->plans, session->store,
+                                            session->result, session->seed, session->terms});
     return true;
 }
 
@@ -175,7 +198,10 @@ int fl_session_end(fl_session *session, enum fl_verdict verdict,
                    void (*render)(GString *out, const cJSON *result, const char *folder))
 {
     int exit_code = fl_run_end(g_steal_pointer(&session->run), verdict);
+    const char *abort_message = fl_json_string(fl_json_get(session->result, "abort"), "message");
 
+    if (abort_message)
+        fl_cli_complain("aborted: %s", abort_message);
     if (fl_json_string(session->result, "reason"))
         fl_cli_complain("%s", fl_json_string(session->result, "reason"));
     fl_cli_print_result(session->arguments, session->result, session->store->shown_path, render);

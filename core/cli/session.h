@@ -9,6 +9,7 @@ typedef struct fl_session {
     struct fl_load_options options; /* Without a JDK. */
     fl_machine *machine;
     guint32 seed;
+    struct fl_run_terms terms;
     GPtrArray *scenarios;
     GPtrArray *plans;
     GHashTable *warnings; /* Those printed so far. */

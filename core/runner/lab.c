@@ -4,47 +4,57 @@
 #include "containers/tenancy.h"
 #include "lib/io.h"
 
-#include <signal.h>
-#include <sys/signalfd.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static int catch_signals(void)
-{
-    struct sigaction hangup;
-    sigset_t aborting;
-
-    sigemptyset(&aborting);
-    sigaddset(&aborting, SIGINT);
-    sigaddset(&aborting, SIGTERM);
-    sigaddset(&aborting, SIGQUIT);
-    /* Under nohup, a lost terminal is no reason to stop. */
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaddset(&aborting, SIGHUP);
-    sigprocmask(SIG_BLOCK, &aborting, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    /* A suspended runner would leave its workload running with no deadline. */
-    signal(SIGTSTP, SIG_IGN);
-    return signalfd(-1, &aborting, SFD_CLOEXEC | SFD_NONBLOCK);
-}
-
-fl_lab *fl_lab_new(void)
+fl_lab *fl_lab_new(const struct fl_run_terms *terms)
 {
     fl_lab *lab = g_new0(fl_lab, 1);
 
     lab->name = g_strdup_printf("faultlab-%d-%08x", getpid(), g_random_int());
-    lab->signal_fd = catch_signals();
+    lab->signal_fd = fl_abort_catch_signals();
+    lab->terms = *terms;
+    lab->janitor.deadline = terms->deadline;
     return lab;
+}
+
+void fl_lab_abort(fl_lab *lab, cJSON *record)
+{
+    if (lab->abort || !record) {
+        cJSON_Delete(record);
+        return;
+    }
+    lab->abort = record;
+    fl_janitor_announce_end(&lab->janitor);
 }
 
 bool fl_lab_is_aborted(fl_lab *lab)
 {
-    struct signalfd_siginfo received;
+    if (!lab->abort)
+        fl_lab_abort(lab, fl_abort_look(lab->signal_fd, &lab->terms));
+    return lab->abort != NULL;
+}
 
-    if (!lab->abort_signal && read(lab->signal_fd, &received, sizeof received) > 0)
-        lab->abort_signal = (int)received.ssi_signo;
-    return lab->abort_signal != 0;
+bool fl_lab_lock(fl_lab *lab, GError **error)
+{
+    GError *failure = NULL;
+
+    for (int attempt = 0; !fl_lab_is_aborted(lab) && !lab->lock && !failure; attempt++) {
+        if (attempt == 1 && lab->terms.refuses_to_wait) {
+            fl_lab_abort(lab, fl_abort_new("lock", "another run is using this host, and --no-wait "
+                                                   "was given; run it again later"));
+            break;
+        }
+        if (attempt == 1)
+            fputs("Another run is using this host. Waiting for it to end...\n", stderr);
+        if (attempt > 0)
+            fl_wait_readable(lab->signal_fd, fl_now() + FL_RUN_LOCK_POLL_SECONDS);
+        lab->lock = fl_run_lock_try(&failure);
+    }
+    if (failure)
+        g_propagate_error(error, failure);
+    return lab->lock && !lab->abort;
 }
 
 static bool make_scratch(fl_lab *lab, GError **error)
@@ -71,9 +81,12 @@ bool fl_lab_open(fl_lab *lab, const fl_machine *machine, unsigned controllers, b
     /* These two are not needed, but add metrics where they are there. */
     lab->controllers = controllers | FL_BIT(FL_PIDS) | FL_BIT(FL_IO);
     lab->journal = fl_journal_create(lab->name, error);
-    if (!lab->journal || !fl_janitor_start(&lab->janitor, lab->journal, error) ||
-        !fl_journal_record(lab->journal, FL_CHANGE_PATH, temporary_file, NULL, error) ||
-        !make_scratch(lab, error))
+    bool is_journaled =
+        lab->journal && fl_janitor_ensure(&lab->janitor, lab->journal, error) &&
+        fl_journal_record(lab->journal, FL_CHANGE_PATH, temporary_file, NULL, error);
+    if (lab->journal)
+        lab->host_changes = fl_journal_end(lab->journal);
+    if (!is_journaled || !make_scratch(lab, error))
         return false;
     if (needs_disk)
         add_device(lab, &lab->device_failure);
@@ -111,17 +124,25 @@ fl_cgroup *fl_lab_make_pen(fl_lab *lab, const char *kind, GError **error)
 
 void fl_lab_close(fl_lab *lab, GPtrArray *leftovers)
 {
+    fl_janitor_announce_end(&lab->janitor);
     g_clear_pointer(&lab->device, fl_loop_device_close);
-    if (lab->journal)
-        fl_journal_undo(fl_journal_path(lab->journal),
-                        &(struct fl_cleanup){.leftovers = leftovers});
-    fl_janitor_dismiss(&lab->janitor);
-    g_clear_pointer(&lab->journal, fl_journal_free);
+    /* A journal with leftovers stays, for `clean`. */
+    if (lab->journal && !fl_journal_rewind(lab->journal, lab->host_changes, leftovers))
+        g_clear_pointer(&lab->journal, fl_journal_free);
 }
 
 void fl_lab_free(fl_lab *lab)
 {
+    g_autoptr(GPtrArray) leftovers = g_ptr_array_new_with_free_func(g_free);
+
+    if (lab->journal)
+        fl_journal_undo(fl_journal_path(lab->journal),
+                        &(struct fl_cleanup){.leftovers = leftovers});
+    fl_janitor_dismiss(&lab->janitor);
+    fl_journal_free(lab->journal);
+    fl_run_lock_release(lab->lock);
     fl_close(&lab->signal_fd);
+    cJSON_Delete(lab->abort);
     fl_cgroup_free(lab->cgroup);
     g_clear_error(&lab->device_failure);
     g_free(lab->scratch);

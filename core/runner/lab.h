@@ -3,14 +3,19 @@
 
 #include "containers/janitor.h"
 #include "containers/loop_device.h"
+#include "containers/run_lock.h"
 #include "core/plan/machine.h"
+#include "core/runner/abort.h"
 #include "lib/user.h"
 
 typedef struct fl_lab {
     char *name;
     int signal_fd;
-    int abort_signal; /* 0 until one has been noticed. */
+    struct fl_run_terms terms;
+    cJSON *abort; /* NULL until a cause has been noticed. */
+    fl_run_lock *lock;
     fl_journal *journal;
+    struct fl_journal_mark host_changes; /* Where they begin in the journal. */
     struct fl_janitor janitor;
     char *scratch;
     fl_cgroup *cgroup;
@@ -21,13 +26,21 @@ typedef struct fl_lab {
 } fl_lab;
 
 /* From here on, a signal that would end the process aborts the run in good order instead. */
-fl_lab *fl_lab_new(void);
+fl_lab *fl_lab_new(const struct fl_run_terms *terms);
+
+/* Waits for any other run. False on a failure, which sets `error`, or on an abort, which does not.
+ */
+bool fl_lab_lock(fl_lab *lab, GError **error);
 
 /* Journals `temporary_file` too. After a failure, fl_lab_close() still undoes what was done. */
 bool fl_lab_open(fl_lab *lab, const fl_machine *machine, unsigned controllers, bool needs_disk,
                  const char *temporary_file, GError **error);
 
+/* Looks for a cause, unless it has one. */
 bool fl_lab_is_aborted(fl_lab *lab);
+
+/* Takes over a record of fl_abort_new(), or NULL. The first stands. */
+void fl_lab_abort(fl_lab *lab, cJSON *record);
 
 /* "faultlab-KIND-N", for a cgroup or a folder. */
 char *fl_lab_next_name(fl_lab *lab, const char *kind);
@@ -39,7 +52,8 @@ char *fl_lab_make_folder(const char *parent, const char *name, const fl_user *ow
 /* A cgroup without limits, whose only job is to let its processes be found and ended. */
 fl_cgroup *fl_lab_make_pen(fl_lab *lab, const char *kind, GError **error);
 
-/* Undoes everything, and adds a sentence to `leftovers` for whatever could not be undone. */
+/* Undoes the changes to the host, and adds a sentence to `leftovers` for each that stays. */
 void fl_lab_close(fl_lab *lab, GPtrArray *leftovers);
 
+/* Once the temporary file is no longer in use: lets the journal, the janitor and the lock go. */
 void fl_lab_free(fl_lab *lab);

@@ -116,9 +116,12 @@ static void time_out(struct fl_trial_state *trial)
 
 static bool keep_time(struct fl_trial_state *trial, double deadline, GError **error)
 {
+    fl_lab *lab = trial->setup.lab;
     double now = fl_now();
 
     if (now >= trial->next_tick) {
+        if (fl_lab_is_aborted(lab) || !fl_janitor_ensure(&lab->janitor, lab->journal, error))
+            return false;
         fl_trial_sample_memory(trial);
         trial->next_tick = now + TICK_SECONDS;
         if (!fl_window_tend(trial) || !fl_sampler_tend(trial, error))
@@ -172,7 +175,7 @@ void fl_loop_run(struct fl_trial_state *trial)
     GError *failure = NULL;
 
     trial->next_tick = trial->started + TICK_SECONDS;
-    while (!trial->is_done && !trial->setup.lab->abort_signal && turn(trial, deadline, &failure)) {
+    while (!trial->is_done && !trial->setup.lab->abort && turn(trial, deadline, &failure)) {
     }
     fl_trial_fail(trial, failure);
 }

@@ -4,5 +4,5 @@
 #include "core/compare/pair.h"
 #include "core/runner/stage.h"
 
-/* Completes the old and the new entry, unless a signal ends the run: then it returns false. */
+/* Completes the old and the new entry, unless the run is aborted: then it returns false. */
 bool fl_pair_rounds_run(const struct fl_stage_setup sides[2], const struct fl_gate *gate);

@@ -6,18 +6,24 @@
 #include "lib/secrets.h"
 #include "lib/text.h"
 
+void fl_record_start(cJSON *result)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+
+    fl_json_put_text(result, "started", started);
+}
+
 cJSON *fl_record_result(const char *kind, const char *const *command)
 {
     cJSON *result = cJSON_CreateObject();
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
 
     fl_json_put_number(result, "faultlab_result", FL_RESULT_FORMAT);
     fl_json_put_text(result, "kind", kind);
     fl_json_put_text(result, "verdict", fl_verdict_name(FL_ABORTED));
     fl_json_put_flag(result, "complete", false);
     fl_json_put_text(result, "version", FL_VERSION);
-    fl_json_put_text(result, "started", started);
+    fl_record_start(result);
     for (cJSON *words = cJSON_AddArrayToObject(result, "command"); *command; command++)
         cJSON_AddItemToArray(words, fl_json_new_text(*command));
     return result;

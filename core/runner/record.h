@@ -7,6 +7,9 @@
 cJSON *fl_record_result(const char *kind, const char *const *command);
 cJSON *fl_record_run(const fl_machine *machine, const char *const *command, guint32 seed);
 
+/* Sets its `started` to now. */
+void fl_record_start(cJSON *result);
+
 /* The entry as it stands before any trial. */
 cJSON *fl_record_entry(const fl_plan *plan);
 

@@ -19,7 +19,7 @@ struct fl_run {
     struct fl_progress progress;
 };
 
-/* Returns false, and leaves the host alone, if no scenario can run. */
+/* Returns false, and leaves the host alone, if no scenario can or may run. */
 static bool open_lab(fl_run *run)
 {
     unsigned controllers = 0;
@@ -30,8 +30,11 @@ static bool open_lab(fl_run *run)
         controllers |= plan->obstacle ? 0 : plan->controllers;
         needs_disk |= !plan->obstacle && plan->has_disk;
     }
-    if (!controllers)
+    if (fl_lab_is_aborted(run->lab) || !controllers || !fl_lab_lock(run->lab, &run->lab_failure))
         return false;
+    /* The wait was another run's time. */
+    run->start = fl_activity_now();
+    fl_record_start(run->setup.result);
     g_autofree char *folder = fl_state_folder();
     fl_journal_undo_abandoned(folder, &(struct fl_cleanup){.leftovers = run->leftovers});
     return fl_lab_open(run->lab, run->setup.machine, controllers, needs_disk,
@@ -62,7 +65,7 @@ fl_run *fl_run_begin(const struct fl_run_setup *setup)
 
     *run = (fl_run){
         .setup = *setup,
-        .lab = fl_lab_new(),
+        .lab = fl_lab_new(&setup->terms),
         .start = fl_activity_now(),
         .name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .leftovers = g_ptr_array_new_with_free_func(g_free),
@@ -90,11 +93,9 @@ static void record_time(const fl_run *run, const struct fl_stage_setup *stage, d
                         bool has_finished)
 {
     fl_json_put_number(stage->entry, "duration", fl_now() - started);
-    if (has_finished)
-        return;
-    g_autofree char *reason =
-        g_strdup_printf("SIG%s ended the run", sigabbrev_np(run->lab->abort_signal));
-    fl_record_unjudged(stage->entry, stage->plan, FL_ABORTED, reason);
+    if (!has_finished)
+        fl_record_unjudged(stage->entry, stage->plan, FL_ABORTED,
+                           fl_json_string(run->lab->abort, "message"));
 }
 
 enum fl_verdict fl_run_scenario(fl_run *run, const fl_plan *plan, cJSON *entry)
@@ -158,8 +159,10 @@ static void record_end(const fl_run *run, enum fl_verdict verdict)
 
 int fl_run_end(fl_run *run, enum fl_verdict verdict)
 {
-    if (run->lab->abort_signal)
+    if (run->lab->abort) {
         verdict = FL_ABORTED;
+        fl_json_put_copy(run->setup.result, "abort", run->lab->abort);
+    }
     fl_lab_close(run->lab, run->leftovers);
     record_end(run, verdict);
     save(run);

@@ -3,6 +3,7 @@
 
 #include "core/compare/pair.h"
 #include "core/plan/plan.h"
+#include "core/runner/abort.h"
 #include "core/runner/store.h"
 
 typedef struct fl_run fl_run;
@@ -13,6 +14,7 @@ struct fl_run_setup {
     fl_store *store;
     cJSON *result;
     guint32 seed;
+    struct fl_run_terms terms;
 };
 
 fl_run *fl_run_begin(const struct fl_run_setup *setup);

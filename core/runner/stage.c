@@ -63,7 +63,9 @@ bool fl_stage_run_trial(struct fl_stage *stage, int arm_index, struct fl_turn *t
     GError *failure = NULL;
 
     /* A comparison goes on after one arm has taken the plugin child down. */
-    if (fl_lab_is_aborted(setup->lab) || (!stage->worker->pid && !start_worker(stage, error)))
+    if (fl_lab_is_aborted(setup->lab) ||
+        !fl_janitor_ensure(&setup->lab->janitor, setup->lab->journal, error) ||
+        (!stage->worker->pid && !start_worker(stage, error)))
         return false;
     fl_progress_show(setup->progress, setup->entry_folder, turn, arm_name);
     double started = fl_now();
@@ -86,7 +88,7 @@ bool fl_stage_run_trial(struct fl_stage *stage, int arm_index, struct fl_turn *t
         g_propagate_prefixed_error(error, failure, "preparing arm \"%s\": ", arm_name);
     else if (failure)
         g_propagate_prefixed_error(error, failure, "arm \"%s\", trial %d: ", arm_name, turn->round);
-    return !failure && !setup->lab->abort_signal && save_if_due(setup, error);
+    return !failure && !setup->lab->abort && save_if_due(setup, error);
 }
 
 bool fl_stage_close(struct fl_stage *stage, GError **error)

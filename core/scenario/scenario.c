@@ -149,6 +149,7 @@ fl_scenario *fl_scenario_load_text(const char *path, const GString *text,
     scenario->expectations = g_array_new(false, false, sizeof(struct fl_expectation));
     scenario->secrets = g_ptr_array_new_with_free_func(g_free);
     scenario->warnings = g_ptr_array_new_with_free_func(g_free);
+    scenario->intrusions = g_ptr_array_new_with_free_func(g_free);
     scenario->sweep = cJSON_CreateObject();
     scenario->point = cJSON_CreateObject();
     scenario->point_index = options->point_index;
@@ -170,6 +171,7 @@ void fl_scenario_free(fl_scenario *scenario)
     g_array_unref(scenario->expectations);
     g_ptr_array_unref(scenario->secrets);
     g_ptr_array_unref(scenario->warnings);
+    g_ptr_array_unref(scenario->intrusions);
     cJSON_Delete(scenario->sweep);
     cJSON_Delete(scenario->point);
     cJSON_Delete(scenario->metrics);

@@ -39,6 +39,7 @@ typedef struct fl_scenario {
     int max_trials;
     GPtrArray *secrets;
     GPtrArray *warnings;
+    GPtrArray *intrusions; /* What it would do to things that faultlab did not create. */
     fl_document *document;
     cJSON *root;  /* After --set, with variables expanded and values canonical. */
     cJSON *shown; /* After --set, as the user wrote it, with nothing secret. */

@@ -2,11 +2,11 @@
 
 #include "lib/http_syntax.h"
 #include "lib/io.h"
+#include "lib/process.h"
 
 #include <errno.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 /* Below those that the kernel hands to outgoing connections, and Kubernetes to its node ports. */
 enum {
@@ -25,13 +25,9 @@ union address {
 /* A name that goes with its socket. Holding the port itself would keep many servers from it. */
 static int lock(int number)
 {
-    struct sockaddr_un name = {.sun_family = AF_UNIX};
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    g_autofree char *name = g_strdup_printf("faultlab-port-%d", number);
 
-    g_snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "faultlab-port-%d", number);
-    if (bind(fd, (struct sockaddr *)&name, sizeof name) < 0)
-        fl_close(&fd);
-    return fd;
+    return fl_process_hold_name(name);
 }
 
 static bool is_taken(const union address *address)

@@ -58,7 +58,7 @@ has_no_processes() {
     faultlab 0 clean --json
     json_is stdout '.runs_live, .runs_cleaned' '1, 0'
     scenario other '{}'
-    faultlab 0 run other.json
+    faultlab 6 run other.json --no-wait
     [ "$(leftovers)" = "$before" ]
     PID=$live
     kill "$PID"
