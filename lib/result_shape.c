@@ -108,6 +108,16 @@ static bool have_points(const cJSON *sweeps, const cJSON *result)
     return true;
 }
 
+static bool is_name(const cJSON *value, G_GNUC_UNUSED const cJSON *result)
+{
+    return fl_is_name(value->valuestring);
+}
+
+static bool is_shard_index(const cJSON *value, const cJSON *result)
+{
+    return is_whole_below(value, fl_json_number(fl_json_get(result, "shard"), "count", 0));
+}
+
 /* clang-format off */
 static const struct rule trial[] = {
     {"round", NUMBER, 0, NULL, NULL},
@@ -220,6 +230,39 @@ static const struct rule change[] = {
     {0},
 };
 
+static const struct rule sweep_list[] = {
+    {"", LIST, TEXT, NULL, NULL},
+    {0},
+};
+
+static const struct rule outlined[] = {
+    {"name", TEXT, 0, NULL, is_name},
+    {"sweep", OBJECT | EACH, LIST, sweep_list, NULL},
+    {"arms", LIST, TEXT, NULL, NULL},
+    {0},
+};
+
+static const struct rule shard[] = {
+    {"count", NUMBER, 0, NULL, is_count},
+    {"index", NUMBER, 0, NULL, is_shard_index},
+    {"plan", TEXT, 0, NULL, NULL},
+    {"outline", LIST | EACH, OBJECT, outlined, NULL},
+    {0},
+};
+
+static const struct rule merged_shard[] = {
+    {"index", NUMBER, 0, NULL, is_count},
+    {"verdict", TEXT, 0, NULL, is_verdict},
+    {"command", LIST, TEXT, NULL, NULL},
+    {0},
+};
+
+static const struct rule merged[] = {
+    {"shards", LIST | EACH, OBJECT, merged_shard, NULL},
+    {"warnings", LIST, TEXT, NULL, NULL},
+    {0},
+};
+
 static const struct rule whole[] = {
     {"verdict", TEXT, 0, NULL, is_verdict},
     {"complete", FLAG, 0, NULL, NULL},
@@ -232,6 +275,8 @@ static const struct rule whole[] = {
     {"matrix", OBJECT | OPTIONAL, 0, matrix, NULL},
     {"comparison", OBJECT | OPTIONAL, 0, comparison, has_pairs},
     {"changes", LIST | OPTIONAL | EACH, OBJECT, change, NULL},
+    {"shard", OBJECT | OPTIONAL, 0, shard, NULL},
+    {"merged", OBJECT | OPTIONAL, 0, merged, NULL},
     {0},
 };
 /* clang-format on */
@@ -288,10 +333,11 @@ char *fl_result_find_damage(const cJSON *result)
 {
     g_autofree char *place = find_in(result, whole, result);
     bool is_run = fl_streq(fl_json_string(result, "kind"), "run");
+    bool may_be_empty = fl_json_get(result, "shard") || fl_json_get(result, "merged");
 
     if (place)
         return g_strdup(place + strlen("."));
-    if (is_run && !has_entries(NULL, result))
+    if (is_run && !may_be_empty && !has_entries(NULL, result))
         return g_strdup("scenarios");
     if (is_run == (fl_json_get(result, "comparison") != NULL))
         return g_strdup("comparison");

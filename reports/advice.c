@@ -71,6 +71,9 @@ char *fl_advice_for_result(const cJSON *result, const char *folder)
         return NULL;
     if (fl_json_get(result, "comparison"))
         return advise_on_draft(result, folder);
+    if (fl_json_get(result, "merged") && !fl_json_flag(result, "complete"))
+        return g_strdup(
+            "run each missing or unfinished shard again, and merge one result of each.");
     if (fl_json_get(result, "search") && fl_result_has_verdict(result, FL_NOT_MET))
         return g_strdup("give --find a range whose ends get different verdicts.");
     FL_JSON_EACH (entry, fl_json_get(result, "scenarios")) {

@@ -1,4 +1,6 @@
-/* metrics.prom, for node_exporter's textfile collector. */
+/* metrics.prom and a schedule's textfile, for node_exporter's textfile collector. */
+#include "reports/prometheus.h"
+
 #include "lib/text.h"
 #include "reports/entries.h"
 #include "reports/files.h"
@@ -20,6 +22,10 @@ enum family {
     EXPECTATION_LOW,
     EXPECTATION_HIGH,
     CHANGE_RATIO,
+    SCHEDULE_OUTCOME,
+    SCHEDULE_LEFTOVERS,
+    SCHEDULE_ATTEMPT,
+    SCHEDULE_LAST_RUN,
     FAMILIES
 };
 
@@ -40,6 +46,12 @@ static const char *const families[FAMILIES][2] = {
     [EXPECTATION_HIGH] = {"expectation_ratio_high", "The upper end of the ratio's interval."},
     [CHANGE_RATIO] = {"change_ratio",
                       "In a comparison, the new side's metric as a ratio to the old."},
+    [SCHEDULE_OUTCOME] = {"schedule_outcome", "1 for each outcome that the last attempt had."},
+    [SCHEDULE_LEFTOVERS] = {"schedule_leftovers", "Things that are still left on the host."},
+    [SCHEDULE_ATTEMPT] = {"schedule_attempt_time_seconds",
+                          "When the last attempt was published, in Unix time."},
+    [SCHEDULE_LAST_RUN] = {"schedule_last_run_time_seconds",
+                           "When the last run with a trial began, or else the first attempt."},
 };
 
 /* A family's lines must stand together, so each is gathered apart. */
@@ -126,11 +138,21 @@ static void add_entry(struct samples *samples, const char *run, const cJSON *ent
     }
 }
 
-static void add_result(struct samples *samples, const cJSON *result)
+static char *with_run(const char *labels, const cJSON *result)
 {
+    const cJSON *shard = fl_json_get(result, "shard");
+    g_autofree char *part = g_strdup_printf("%.0f/%.0f", fl_json_number(shard, "index", 0),
+                                            fl_json_number(shard, "count", 0));
     g_autofree char *subject = fl_entries_subject(result);
-    g_autofree char *named = with_label("", "run", subject);
-    g_autofree char *run = with_label(named, "kind", fl_json_string(result, "kind"));
+    g_autofree char *named = with_label(labels, "run", subject);
+    g_autofree char *of_kind = with_label(named, "kind", fl_json_string(result, "kind"));
+
+    return with_label(of_kind, "shard", shard ? part : NULL);
+}
+
+static void add_result(struct samples *samples, const char *schedule, const cJSON *result)
+{
+    g_autofree char *run = with_run(schedule, result);
     g_auto(GStrv) names = fl_entries_distinct_names(result);
     const cJSON *leftovers = fl_json_get(result, "leftovers");
     char **name = names;
@@ -151,18 +173,37 @@ static void add_result(struct samples *samples, const cJSON *result)
     }
 }
 
-void fl_prometheus_render(GString *out, const struct fl_report_source *source)
+static void add_attempt(struct samples *samples, const char *schedule, const cJSON *attempt)
 {
+    FL_JSON_EACH (outcome, fl_json_get(attempt, "outcome")) {
+        g_autofree char *labels = with_label(schedule, "outcome", outcome->string);
+        add(samples, SCHEDULE_OUTCOME, labels, cJSON_IsTrue(outcome));
+    }
+    add(samples, SCHEDULE_LEFTOVERS, schedule, fl_json_number(attempt, "leftover_count", NAN));
+    add(samples, SCHEDULE_ATTEMPT, schedule, fl_json_number(attempt, "attempt_time", NAN));
+    add(samples, SCHEDULE_LAST_RUN, schedule, fl_json_number(attempt, "last_run_time", NAN));
+}
+
+void fl_prometheus_render_attempt(GString *out, const cJSON *attempt, const cJSON *result)
+{
+    g_autofree char *schedule = with_label("", "schedule", fl_json_string(attempt, "schedule"));
     g_autoptr(GHashTable) series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct samples samples = {.series = series};
 
     for (int i = 0; i < FAMILIES; i++)
         samples.lines[i] = g_string_new(NULL);
-    add_result(&samples, source->result);
+    add_attempt(&samples, schedule, attempt);
+    if (result)
+        add_result(&samples, schedule, result);
     for (int i = 0; i < FAMILIES; i++) {
         g_autoptr(GString) lines = samples.lines[i];
         if (lines->len)
             g_string_append_printf(out, "# HELP faultlab_%s %s\n# TYPE faultlab_%s gauge\n%s",
                                    families[i][0], families[i][1], families[i][0], lines->str);
     }
+}
+
+void fl_prometheus_render(GString *out, const struct fl_report_source *source)
+{
+    fl_prometheus_render_attempt(out, NULL, source->result);
 }

@@ -5,8 +5,13 @@
 #include "reports/changes.h"
 #include "reports/entries.h"
 #include "reports/layout.h"
+#include "reports/shards.h"
 
 #include <math.h>
+
+enum {
+    SHARD_HOSTS_MAX = 12
+};
 
 static GDateTime *start_of(const cJSON *result)
 {
@@ -70,7 +75,24 @@ static void add_host(GPtrArray *facts, const char *topic, const cJSON *host)
     append_known(text, ", Linux ", fl_json_get(host, "kernel"), NULL, "");
     append_known(text, " on ", fl_json_get(host, "architecture"), NULL, "");
     append_known(text, ", cgroup v", fl_json_get(host, "cgroup"), NULL, "");
+    /* That of a merged run has only what its hosts share. */
+    g_string_erase(text, 0, (gssize)strspn(text->str, ", "));
     add_fact(facts, topic, text->len ? g_string_append_c(text, '.') : text);
+}
+
+static void add_shard_hosts(GPtrArray *facts, const cJSON *shards)
+{
+    int listed = 0;
+
+    FL_JSON_EACH (shard, shards) {
+        g_autofree char *topic =
+            g_strdup_printf("Host of shard %.0f", fl_json_number(shard, "index", 0));
+        if (listed++ < SHARD_HOSTS_MAX)
+            add_host(facts, topic, fl_json_get(shard, "host"));
+    }
+    if (listed > SHARD_HOSTS_MAX)
+        fl_table_add_pair(facts, "Other hosts",
+                          g_strdup_printf("%d more are in result.json.", listed - SHARD_HOSTS_MAX));
 }
 
 static void add_activity(GPtrArray *facts, const cJSON *result)
@@ -91,7 +113,14 @@ GPtrArray *fl_provenance_facts(const cJSON *result)
     GPtrArray *facts = fl_table_new();
 
     add_run(facts, result);
-    add_host(facts, "Host", fl_json_get(result, "host"));
+    if (fl_json_get(result, "shard"))
+        fl_table_add_pair(facts, "Shard", fl_shards_extent(result));
+    if (fl_json_get(result, "merged")) {
+        fl_table_add_pair(facts, "Merged", fl_shards_origin(result));
+        add_shard_hosts(facts, fl_json_follow(result, "merged.shards"));
+    } else {
+        add_host(facts, "Host", fl_json_get(result, "host"));
+    }
     add_host(facts, "Old host", fl_json_follow(result, "comparison.from.host"));
     add_host(facts, "New host", fl_json_follow(result, "comparison.to.host"));
     add_activity(facts, result);
@@ -107,6 +136,8 @@ GPtrArray *fl_provenance_caveats(const cJSON *result)
         fl_table_add_pair(caveats, "Simulated",
                           g_strdup_printf("%s. %s", simulation->string, simulation->valuestring));
     FL_JSON_EACH (warning, fl_json_follow(result, "comparison.warnings"))
+        fl_table_add_pair(caveats, "Warning", g_strdup(warning->valuestring));
+    FL_JSON_EACH (warning, fl_json_follow(result, "merged.warnings"))
         fl_table_add_pair(caveats, "Warning", g_strdup(warning->valuestring));
     if (fl_streq(fl_json_string(result, "kind"), "diff"))
         fl_table_add_pair(caveats, "Note", g_strdup(FL_CHANGES_DRIFT_NOTE));
@@ -125,17 +156,20 @@ static int words_of_option(const char *word, const char *name)
 
 char *fl_provenance_command(const cJSON *result)
 {
-    g_auto(GStrv) typed = fl_json_to_strv(fl_json_get(result, "command"));
+    const cJSON *shard = fl_json_first(fl_json_follow(result, "merged.shards"));
+    const cJSON *run = shard ? shard : result;
+    g_auto(GStrv) typed = fl_json_to_strv(fl_json_get(run, "command"));
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *seed = g_strdup_printf("--seed=%.0f", fl_json_number(result, "seed", 0));
     int skipped = 0;
 
-    if (fl_json_flag(fl_json_get(result, "host"), "root"))
+    if (fl_json_flag(fl_json_get(run, "host"), "root"))
         g_strv_builder_add(builder, "sudo");
     for (int i = 0; typed[i]; i++) {
         if (!skipped)
             skipped = words_of_option(typed[i], "-o") + words_of_option(typed[i], "--output") +
-                      words_of_option(typed[i], "--seed");
+                      words_of_option(typed[i], "--results") + words_of_option(typed[i], "--seed") +
+                      (shard ? words_of_option(typed[i], "--shard") : 0);
         if (skipped)
             skipped--;
         else

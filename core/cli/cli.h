@@ -30,6 +30,8 @@ enum fl_cli_option {
     FL_CLI_GATE = 1 << 19,
     FL_CLI_KEEP = 1 << 20,
     FL_CLI_TERMS = 1 << 21,
+    FL_CLI_SHARD = 1 << 22,
+    FL_CLI_PUBLISH = 1 << 23,
 };
 
 /* Every value is kept in a list, so that one given twice is noticed and not dropped. */
@@ -56,6 +58,11 @@ struct fl_arguments {
     GStrv gate;
     GStrv accept;
     GStrv deadline;
+    GStrv results;
+    GStrv shard;
+    GStrv keep;
+    GStrv textfile;
+    GStrv exit_status;
     GStrv program; /* NULL without "--". */
     gboolean is_dry_run;
     gboolean allows_host;
@@ -74,6 +81,8 @@ static inline const char *fl_cli_single(GStrv values)
 int fl_command_run(const struct fl_arguments *arguments);
 int fl_command_compare(const struct fl_arguments *arguments);
 int fl_command_diff(const struct fl_arguments *arguments);
+int fl_command_merge(const struct fl_arguments *arguments);
+int fl_command_publish(const struct fl_arguments *arguments);
 int fl_command_report(const struct fl_arguments *arguments);
 int fl_command_init(const struct fl_arguments *arguments);
 int fl_command_list(const struct fl_arguments *arguments);

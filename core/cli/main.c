@@ -25,7 +25,7 @@ static const struct command {
     {"run", "SCENARIO...", 0, ANY_NUMBER,
      FL_CLI_OUTPUT | FL_CLI_SET | FL_CLI_JDK | FL_CLI_TAG | FL_CLI_TRIALS | FL_CLI_SEED |
          FL_CLI_SWEEP | FL_CLI_FIND | FL_CLI_PLUGIN_DIR | FL_CLI_CGROUP_PARENT | FL_CLI_TERMS |
-         FL_CLI_DRY_RUN,
+         FL_CLI_SHARD | FL_CLI_DRY_RUN,
      fl_command_run, "Run scenarios, and judge their expectations.",
      "A SCENARIO is a JSON or YAML file, a folder of them, a shipped name, or - for standard "
      "input. With --tag alone, it is every "
@@ -44,6 +44,20 @@ static const struct command {
      "Say what changes from one stored result to another.",
      "OLD and NEW are folders that `run` wrote, with about 10 trials or more. It judges and exits "
      "as `compare` does, and warns if the hosts or the scenarios differ."},
+    {"merge", "DIR...", 1, ANY_NUMBER, FL_CLI_OUTPUT, fl_command_merge,
+     "Join the shards of a run into one result.",
+     "Each DIR is a folder that `run --shard` wrote. It exits as a single run would have, but "
+     "never 0 unless every shard is there once and has finished: 5 if one is missing or there "
+     "twice, and 6 if one was aborted or killed. A DIR without a result is a missing shard. Exits "
+     "2 for shards of different plans."},
+    {"publish", "DIR", 1, 1, FL_CLI_PUBLISH, fl_command_publish,
+     "After a scheduled run: clean up, prune results, write metrics.",
+     "Run it once after each `--results DIR`, whatever ended that. It undoes what `clean` would. "
+     "The outcome is passed if the verdict is met; service_failed if an expectation is not met, a "
+     "trial failed on health, an OOM kill or over 1% of errors, or a guard on the service crossed "
+     "its bound; stopped after the kill switch or the lock; and experiment_broke for all else, as "
+     "when no result is new since the last `publish`. Exits 0 whatever the outcome, 5 if it cannot "
+     "write or delete, and 7 if something is left on the host."},
     {"report", "DIR", 1, 1, 0, fl_command_report, "Write a stored result's reports again.",
      "They are report.html, report.md, junit.xml, metrics.prom and trials.csv, beside "
      "DIR/result.json. It needs no root, plugin or JDK. Exits 0 whatever the verdict was, 2 if "

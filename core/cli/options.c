@@ -28,6 +28,17 @@ static const struct option_row {
      "Also write the result to this new or empty folder."},
     {FL_CLI_OUTPUT, 'o', false, "output", "DIR", MEMBER(output),
      "Write the result to this new or empty folder, not a dated one under faultlab-results/."},
+    {FL_CLI_OUTPUT, 0, false, "results", "DIR", MEMBER(results),
+     "Make the dated folder under DIR, for `publish` to report on and prune. Not with -o."},
+    {FL_CLI_SHARD, 0, false, "shard", "I/N", MEMBER(shard),
+     "Run only part I, from 0, of N. Each scenario's point stays whole; `merge` joins the parts."},
+    {FL_CLI_PUBLISH, 0, false, "keep", "N", MEMBER(keep),
+     "Delete all but the newest N results. One in which no trial ran pushes out none in which one "
+     "did. Only files that faultlab wrote go, and never a live run's."},
+    {FL_CLI_PUBLISH, 0, false, "textfile", "FILE", MEMBER(textfile),
+     "Replace this NAME.prom with the attempt's metrics, labelled schedule=\"NAME\"."},
+    {FL_CLI_PUBLISH, 0, false, "exit-status", "STATUS", MEMBER(exit_status),
+     "How the run ended: a number, a signal such as KILL, or empty if that is unknown."},
     {FL_CLI_SET, 0, true, "set", "PATH=VALUE", MEMBER(assignments),
      "Change the scenario, as in container.cpu_limit=500m or arms.fault.jdk=17. The value is JSON, "
      "or else a string. Repeatable."},
@@ -93,11 +104,15 @@ static bool check_values(struct fl_arguments *arguments, unsigned accepted, GErr
         GStrv values = rows[i].placeholder && rows[i].bit & accepted
                            ? *(GStrv *)member_of(arguments, &rows[i])
                            : NULL;
-        if (values && g_strv_contains((const char *const *)values, ""))
+        /* systemd has no status for a command that it could not start. */
+        bool may_be_empty = rows[i].offset == MEMBER(exit_status);
+        if (values && !may_be_empty && g_strv_contains((const char *const *)values, ""))
             return fl_fail(error, "--%s is empty; give it a %s", rows[i].name, rows[i].placeholder);
         if (values && values[1] && !rows[i].may_repeat)
             return fl_fail(error, "--%s is given more than once; keep one", rows[i].name);
     }
+    if (arguments->output && arguments->results)
+        return fl_fail(error, "-o and --results both say where the result goes; keep one");
     for (char **folder = arguments->plugin_dirs; folder && *folder; folder++)
         if (!g_file_test(*folder, G_FILE_TEST_IS_DIR))
             return fl_fail(error,

@@ -93,8 +93,8 @@ static bool check_size(const GPtrArray *scenarios)
     if (scenarios->len == 0)
         fl_cli_complain("no scenario has that tag; `faultlab list --json` shows the shipped tags");
     if (trials > FL_TRIALS_MAX)
-        fl_cli_complain("these scenarios may take %ld trials, over the limit of %d a run; split "
-                        "them, or lower max_trials",
+        fl_cli_complain("these scenarios may take %ld trials, over the limit of %d a run; name "
+                        "fewer, or lower max_trials (all the shards of a run count together)",
                         trials, FL_TRIALS_MAX);
     return scenarios->len > 0 && trials <= FL_TRIALS_MAX;
 }
@@ -158,15 +158,19 @@ static GStrv masked_command(const struct fl_arguments *arguments, const GPtrArra
     return words;
 }
 
+void fl_session_record(fl_session *session)
+{
+    if (session->result)
+        return;
+    g_auto(GStrv) command = masked_command(session->arguments, session->scenarios);
+    session->machine->retry_command =
+        fl_locate_own_command(session->arguments, (const char *const *)command + 1);
+    session->result = fl_record_run(session->machine, (const char *const *)command, session->seed);
+}
+
 void fl_session_plan(fl_session *session)
 {
-    if (!session->result) {
-        g_auto(GStrv) command = masked_command(session->arguments, session->scenarios);
-        session->machine->retry_command =
-            fl_locate_own_command(session->arguments, (const char *const *)command + 1);
-        session->result =
-            fl_record_run(session->machine, (const char *const *)command, session->seed);
-    }
+    fl_session_record(session);
     for (guint i = session->plans->len; i < session->scenarios->len; i++) {
         const fl_scenario *scenario = session->scenarios->pdata[i];
         fl_plan *plan = fl_plan_make(scenario, session->machine);
@@ -177,17 +181,25 @@ void fl_session_plan(fl_session *session)
     }
 }
 
-bool fl_session_begin(fl_session *session, const char *label)
+fl_store *fl_session_create_store(const struct fl_arguments *arguments, const char *label)
 {
     g_autoptr(GError) error = NULL;
+    fl_store *store = arguments->results
+                          ? fl_store_create_under(arguments->results[0], label, &error)
+                          : fl_store_create(fl_cli_single(arguments->output), label, &error);
 
+    if (!store)
+        fl_cli_refuse(error);
+    return store;
+}
+
+bool fl_session_begin(fl_session *session, const char *label)
+{
     if (!session->arguments->allows_host && !fl_consent_is_needless(session->scenarios))
         return false;
-    session->store = fl_store_create(fl_cli_single(session->arguments->output), label, &error);
-    if (!session->store) {
-        fl_cli_refuse(error);
+    session->store = fl_session_create_store(session->arguments, label);
+    if (!session->store)
         return false;
-    }
     session->run =
         fl_run_begin(&(struct fl_run_setup){session->machine, session->plans, session->store,
                                             session->result, session->seed, session->terms});

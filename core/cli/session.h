@@ -34,10 +34,16 @@ bool fl_session_load(fl_session *session, const char *shipped_tag, fl_session_lo
 /* Prints a warning, unless it has been printed. */
 void fl_session_warn(fl_session *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Makes the result if there is none, and a plan and an entry for each scenario that lacks them. */
+/* Makes the result, with no entries, if there is none. */
+void fl_session_record(fl_session *session);
+
+/* That, and a plan and an entry for each scenario that lacks them. */
 void fl_session_plan(fl_session *session);
 
-/* Makes the result's folder, and begins the run. */
+/* The result's folder, where -o or --results puts it. */
+fl_store *fl_session_create_store(const struct fl_arguments *arguments, const char *label);
+
+/* Makes that, and begins the run. */
 bool fl_session_begin(fl_session *session, const char *label);
 
 /* Ends the run, prints what `render` makes of the result, and returns the exit code. */

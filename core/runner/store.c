@@ -1,5 +1,6 @@
 #include "core/runner/store.h"
 
+#include "core/runner/ledger.h"
 #include "lib/io.h"
 #include "lib/text.h"
 #include "lib/user.h"
@@ -14,8 +15,7 @@
 
 #define DEFAULT_PARENT "faultlab-results"
 
-/* Like `mkdir -p`, but what it makes belongs to the invoking user. Sets errno on failure. */
-static bool make_folders(const char *path)
+bool fl_store_make_folders(const char *path)
 {
     if (mkdir(path, 0777) == 0) {
         fl_user_give_path(fl_user_invoking(), path);
@@ -28,7 +28,12 @@ static bool make_folders(const char *path)
         errno = ENOENT;
         return false;
     }
-    return make_folders(parent) && make_folders(path);
+    return fl_store_make_folders(parent) && fl_store_make_folders(path);
+}
+
+bool fl_store_try_lock(const fl_store *store)
+{
+    return flock(store->lock_fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 /* The lock keeps two runs from both finding one folder empty. */
@@ -37,19 +42,19 @@ static bool claim(fl_store *store, bool *ret_is_taken, GError **error)
     g_free(store->folder);
     store->folder = g_canonicalize_filename(store->shown_path, NULL);
     fl_close(&store->lock_fd);
-    if (make_folders(store->folder))
+    if (fl_store_make_folders(store->folder))
         store->lock_fd = open(store->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (store->lock_fd < 0 || access(store->folder, W_OK) < 0)
-        return fl_fail_errno(error, "choose another folder with -o; cannot write results to %s",
-                             store->shown_path);
+        return fl_fail_errno(error, "choose another folder with %s; cannot write results to %s",
+                             store->has_ledger ? "--results" : "-o", store->shown_path);
 
-    bool is_locked = flock(store->lock_fd, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+    bool is_locked = !fl_store_try_lock(store);
     g_autoptr(GDir) listing = g_dir_open(store->folder, 0, NULL);
     *ret_is_taken = is_locked || !listing || g_dir_read_name(listing);
     return true;
 }
 
-static bool claim_dated(fl_store *store, const char *label, GError **error)
+static bool claim_dated(fl_store *store, const char *parent, const char *label, GError **error)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *date = g_date_time_format(now, "%Y-%m-%d-%H%M%S");
@@ -57,8 +62,9 @@ static bool claim_dated(fl_store *store, const char *label, GError **error)
 
     for (int attempt = 1; is_taken; attempt++) {
         g_autofree char *suffix = attempt > 1 ? g_strdup_printf(".%d", attempt) : g_strdup("");
+        g_autofree char *name = g_strdup_printf("%s-%s%s", date, label, suffix);
         g_free(store->shown_path);
-        store->shown_path = g_strdup_printf(DEFAULT_PARENT "/%s-%s%s", date, label, suffix);
+        store->shown_path = g_build_filename(parent, name, NULL);
         if (!claim(store, &is_taken, error))
             return false;
     }
@@ -99,19 +105,49 @@ fl_store *fl_store_create(const char *chosen, const char *label, GError **error)
     g_autoptr(fl_store) store = g_new0(fl_store, 1);
 
     store->lock_fd = -1;
-    if (chosen ? !claim_chosen(store, chosen, error) : !claim_dated(store, label, error))
+    if (chosen ? !claim_chosen(store, chosen, error)
+               : !claim_dated(store, DEFAULT_PARENT, label, error))
         return NULL;
     return name_temporary_file(g_steal_pointer(&store));
 }
 
-fl_store *fl_store_reopen(const char *folder, GError **error)
+fl_store *fl_store_create_under(const char *parent, const char *label, GError **error)
+{
+    g_autoptr(fl_store) store = g_new(fl_store, 1);
+
+    *store = (fl_store){.lock_fd = -1, .has_ledger = true};
+    if (!claim_dated(store, parent, label, error))
+        return NULL;
+    if (fl_ledger_begin(store->lock_fd, store->folder))
+        return name_temporary_file(g_steal_pointer(&store));
+    fl_error_set_errno(error, "make room, or choose another --results; cannot write to %s",
+                       store->shown_path);
+    /* Without its ledger, nothing would ever remove it. */
+    unlinkat(store->lock_fd, FL_LEDGER_FILE, 0);
+    rmdir(store->folder);
+    return NULL;
+}
+
+fl_store *fl_store_visit(const char *folder, GError **error)
 {
     g_autoptr(fl_store) store = g_new0(fl_store, 1);
 
     store->shown_path = g_strdup(folder);
     store->folder = g_strdup(folder);
     store->lock_fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (store->lock_fd >= 0 && access(folder, W_OK) == 0)
+    if (store->lock_fd < 0) {
+        fl_error_set_errno(error, "cannot open %s", folder);
+        return NULL;
+    }
+    store->has_ledger = fl_ledger_exists(store->lock_fd);
+    return g_steal_pointer(&store);
+}
+
+fl_store *fl_store_reopen(const char *folder, GError **error)
+{
+    g_autoptr(fl_store) store = fl_store_visit(folder, NULL);
+
+    if (store && access(folder, W_OK) == 0)
         return name_temporary_file(g_steal_pointer(&store));
     fl_error_set_errno(error, "copy the folder to where you can write; cannot write to %s", folder);
     return NULL;
@@ -164,9 +200,15 @@ static const char *last_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+static bool announce(const fl_store *store, const char *relative_path)
+{
+    return !store->has_ledger || fl_ledger_add(store->lock_fd, relative_path);
+}
+
 int fl_store_create_file(const fl_store *store, const char *relative_path, GError **error)
 {
-    fl_auto_close int parent = open_parent(store, relative_path, true);
+    fl_auto_close int parent =
+        announce(store, relative_path) ? open_parent(store, relative_path, true) : -1;
     int fd = parent < 0 ? -1 : create_owned(parent, last_name(relative_path));
 
     if (fd < 0)
@@ -188,6 +230,46 @@ void fl_store_remove_file(const fl_store *store, const char *relative_path)
     unlinkat(parent, last_name(relative_path), 0);
 }
 
+/* A link or a folder that has taken its name is not what we wrote. */
+static bool delete_file(const fl_store *store, const char *relative_path, GError **error)
+{
+    fl_auto_close int parent = open_parent(store, relative_path, false);
+    const char *name = last_name(relative_path);
+    struct stat status;
+    bool is_found = parent >= 0 && fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+
+    if (is_found ? !S_ISREG(status.st_mode) || unlinkat(parent, name, 0) == 0
+                 : errno == ENOENT || errno == ENOTDIR || strstr(relative_path, "../"))
+        return true;
+    return fl_fail_errno(error, "cannot delete %s/%s", store->folder, relative_path);
+}
+
+static void delete_empty_parents(const fl_store *store, const char *relative_path)
+{
+    g_autofree char *path = g_strdup(relative_path);
+
+    for (char *slash; (slash = strrchr(path, '/'));) {
+        *slash = '\0';
+        fl_auto_close int parent = open_parent(store, path, false);
+        unlinkat(parent, last_name(path), AT_REMOVEDIR);
+    }
+}
+
+bool fl_store_delete(const fl_store *store, GError **error)
+{
+    g_autoptr(GPtrArray) paths = fl_ledger_list_files(store->lock_fd);
+    bool are_gone = true;
+
+    for (guint i = 0; i < paths->len; i++) {
+        are_gone &= delete_file(store, paths->pdata[i], are_gone ? error : NULL);
+        delete_empty_parents(store, paths->pdata[i]);
+    }
+    /* The ledger goes last, so that a later attempt can finish the job. */
+    return are_gone && delete_file(store, FL_LEDGER_FILE, error) &&
+           (rmdir(store->folder) == 0 || errno == ENOTEMPTY || errno == EEXIST ||
+            fl_fail_errno(error, "cannot delete %s", store->folder));
+}
+
 /*
  * A reader, such as node_exporter, sees the old file or the new, and never a part. Only the result
  * has to outlast a power cut, as the reports can be rebuilt from it.
@@ -196,7 +278,8 @@ static bool replace_file(const fl_store *store, const char *name, const char *te
                          GError **error)
 {
     const char *temporary = last_name(store->temporary_file);
-    fl_auto_close int fd = create_owned(store->lock_fd, temporary);
+    bool is_announced = announce(store, temporary) && announce(store, name);
+    fl_auto_close int fd = is_announced ? create_owned(store->lock_fd, temporary) : -1;
 
     if (fd >= 0 && fl_write_all(fd, text, strlen(text)) &&
         (!is_result || (fl_write_all(fd, "\n", 1) && fdatasync(fd) == 0)) &&

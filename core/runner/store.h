@@ -9,14 +9,30 @@ typedef struct fl_store {
     char *folder;
     char *temporary_file;
     int lock_fd;
+    bool has_ledger;
     double next_save;
 } fl_store;
 
 /* `chosen` must be new or empty. Without it, the folder is dated and named after `label`. */
 fl_store *fl_store_create(const char *chosen, const char *label, GError **error);
 
+/* A dated folder under `parent`, with a ledger of its files. */
+fl_store *fl_store_create_under(const char *parent, const char *label, GError **error);
+
 /* A folder that holds a result already. */
 fl_store *fl_store_reopen(const char *folder, GError **error);
+
+/* Likewise, but with no need to write there, and so not for saving. */
+fl_store *fl_store_visit(const char *folder, GError **error);
+
+/* Takes a visited folder's lock, which fails while its run lives. */
+bool fl_store_try_lock(const fl_store *store);
+
+/* Deletes the files in its ledger, and then the folders that this leaves empty. */
+bool fl_store_delete(const fl_store *store, GError **error);
+
+/* Like `mkdir -p`, but what it makes belongs to the invoking user. Sets errno on failure. */
+bool fl_store_make_folders(const char *path);
 
 void fl_store_free(fl_store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_store, fl_store_free)

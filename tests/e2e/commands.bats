@@ -8,7 +8,7 @@ as_nobody() {
 }
 
 @test "every command has --help" {
-    for command in run compare diff report init list describe validate schema explain doctor jdks clean; do
+    for command in run compare diff merge publish report init list describe validate schema explain doctor jdks clean; do
         faultlab 0 "$command" --help
         says stdout "Usage: faultlab $command"
     done

@@ -1,0 +1,122 @@
+/* faultlab publish */
+#include "containers/journal.h"
+#include "containers/state.h"
+#include "core/cli/options.h"
+#include "core/schedule/history.h"
+#include "core/schedule/outcome.h"
+#include "core/schedule/textfile.h"
+#include "lib/result.h"
+#include "lib/text.h"
+#include "reports/layout.h"
+#include "reports/listings.h"
+#include "reports/prometheus.h"
+
+#include <signal.h>
+#include <time.h>
+
+static void render(GString *out, const cJSON *attempt)
+{
+    g_autoptr(GPtrArray) outcomes = g_ptr_array_new();
+    const char *folder = fl_json_string(attempt, "result");
+    int deleted = (int)fl_json_number(attempt, "results_deleted", 0);
+
+    fl_listing_cleanup(out, attempt);
+    if (deleted)
+        g_string_append_printf(out, "Deleted %d old result%s.\n", deleted, deleted > 1 ? "s" : "");
+    if (folder)
+        fl_layout_paragraph(out, "Result: ", "%s", folder);
+    if (fl_json_string(attempt, "reason"))
+        fl_layout_paragraph(out, "Reason: ", "%s", fl_json_string(attempt, "reason"));
+    if (fl_json_string(attempt, "textfile"))
+        fl_layout_paragraph(out, "Metrics: ", "%s", fl_json_string(attempt, "textfile"));
+    FL_JSON_EACH (outcome, fl_json_get(attempt, "outcome"))
+        if (cJSON_IsTrue(outcome))
+            g_ptr_array_add(outcomes, outcome->string);
+    g_autofree char *list = fl_join_words(outcomes, "and");
+    fl_layout_paragraph(out, "Outcome: ", "%s", list);
+}
+
+static void undo_abandoned(cJSON *attempt, GPtrArray *leftovers)
+{
+    struct fl_cleanup cleanup = {.leftovers = leftovers};
+    char *folders[] = {fl_state_folder(), fl_state_other_folder()};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(folders) && folders[i]; i++) {
+        fl_journal_undo_abandoned(folders[i], &cleanup);
+        g_free(folders[i]);
+    }
+    fl_json_put_number(attempt, "runs_cleaned", cleanup.runs_cleaned);
+    fl_json_put_number(attempt, "runs_live", cleanup.runs_live);
+    fl_json_put_number(attempt, "leftover_count", leftovers->len);
+}
+
+/* Why the attempt has no result to show, or NULL. */
+static const char *explain_absence(const fl_history *history, int status)
+{
+    if (!history->new_folder)
+        return "no run has left a result here since the last `faultlab publish`";
+    if (history->unreadable)
+        return history->unreadable->message;
+    return fl_outcome_admits(history->new_result, status)
+               ? NULL
+               : "the run's exit status does not fit the newest result, which is left out";
+}
+
+/* Returns the result that speaks for the attempt, or NULL. */
+static const cJSON *judge(cJSON *attempt, const fl_history *history, int status)
+{
+    const char *absence = explain_absence(history, status);
+    const cJSON *result = absence ? NULL : history->new_result;
+
+    fl_json_put(attempt, "outcome", fl_outcome_to_json(fl_outcome_of(result, status)));
+    fl_json_put_text(attempt, "result", history->new_folder);
+    fl_json_put_text(attempt, "reason", absence);
+    fl_json_put_number(attempt, "attempt_time", (double)time(NULL));
+    fl_json_put_number(attempt, "last_run_time", history->last_run_time);
+    fl_json_put_number(attempt, "results_deleted", history->deleted);
+    return result;
+}
+
+static bool write_textfile(const char *path, cJSON *attempt, const cJSON *result)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+
+    fl_prometheus_render_attempt(text, attempt, result);
+    if (fl_textfile_replace(path, text, &error))
+        fl_json_put_text(attempt, "textfile", path);
+    else
+        fl_cli_complain("%s", error->message);
+    return !error;
+}
+
+int fl_command_publish(const struct fl_arguments *arguments)
+{
+    const char *textfile = fl_cli_single(arguments->textfile);
+    g_autofree char *schedule = textfile ? fl_textfile_schedule(textfile) : NULL;
+    g_autoptr(GError) error = NULL;
+    guint64 keep = 0;
+    int status;
+
+    if (textfile && !schedule)
+        (void)fl_fail(&error, "--textfile %s has no name; end it as in /nightly.prom", textfile);
+    if (error || !fl_options_number(arguments->keep, "keep", 1, G_MAXINT, &keep, &error) ||
+        !fl_outcome_parse_status(fl_cli_single(arguments->exit_status), &status, &error))
+        return fl_cli_refuse(error);
+
+    /* A lost log or a limit on files must not keep the other jobs from being done. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    g_autoptr(GPtrArray) leftovers = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(cJSON) attempt = cJSON_CreateObject();
+    fl_json_put_text(attempt, "schedule", schedule);
+    undo_abandoned(attempt, leftovers);
+
+    g_autoptr(fl_history) history = fl_history_review(arguments->operands[0], (guint)keep);
+    const cJSON *result = judge(attempt, history, status);
+    for (guint i = 0; i < history->failures->len; i++)
+        fl_cli_complain("%s", (const char *)history->failures->pdata[i]);
+    bool is_written = !textfile || write_textfile(textfile, attempt, result);
+    int exit_code = fl_cli_print_cleanup(arguments, attempt, leftovers, render);
+    return exit_code || (is_written && !history->failures->len) ? exit_code : FL_VERDICT_ERROR;
+}

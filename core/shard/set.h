@@ -1,0 +1,36 @@
+/* The shards that `merge` was given, checked against each other and against their plan. */
+#pragma once
+
+#include "lib/error.h"
+#include "lib/json.h"
+
+struct fl_stored_shard {
+    char *folder;
+    cJSON *result;
+    int index;
+};
+
+/* An entry of the whole plan. */
+struct fl_slot {
+    const cJSON *outlined; /* Its scenario in the outline. */
+    cJSON *point;
+    bool starts_scenario;
+    int owner;
+};
+
+typedef struct fl_shard_set {
+    GPtrArray *shards;        /* As they were named, duplicates too. */
+    GPtrArray *empty_folders; /* Those without a result. */
+    GArray *slots;
+    int count; /* How many shards there should be; 0 if none is there to say. */
+} fl_shard_set;
+
+fl_shard_set *fl_shard_set_new(void);
+void fl_shard_set_free(fl_shard_set *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_shard_set, fl_shard_set_free)
+
+/* Takes over a result that fl_result_check() has passed. */
+bool fl_shard_set_add(fl_shard_set *set, const char *folder, cJSON *result, GError **error);
+
+/* `path` is a shard's folder, or its result.json. */
+bool fl_shard_set_read(fl_shard_set *set, const char *path, GError **error);
