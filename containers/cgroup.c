@@ -108,6 +108,31 @@ bool fl_cgroup_delegate(const fl_cgroup *cgroup, unsigned controllers, GError **
     return true;
 }
 
+GPtrArray *fl_cgroup_list_tree(const char *folder)
+{
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+
+    g_ptr_array_add(folders, g_strdup(folder));
+    for (guint i = 0; i < folders->len; i++) {
+        g_autoptr(DIR) listing = opendir(folders->pdata[i]);
+        for (const struct dirent *entry; listing && (entry = readdir(listing));)
+            if (entry->d_type == DT_DIR && !fl_streq(entry->d_name, ".") &&
+                !fl_streq(entry->d_name, ".."))
+                g_ptr_array_add(folders, g_build_filename(folders->pdata[i], entry->d_name, NULL));
+    }
+    return folders;
+}
+
+char *fl_cgroup_top(const char *folder)
+{
+    g_autofree char *parent = g_path_get_dirname(folder);
+    g_autofree char *members = g_build_filename(parent, "cgroup.procs", NULL);
+
+    return fl_streq(parent, folder) || !g_file_test(members, G_FILE_TEST_EXISTS)
+               ? g_strdup(folder)
+               : fl_cgroup_top(parent);
+}
+
 GStrv fl_cgroup_members(const char *folder)
 {
     g_autofree char *text = fl_read_kernel_file(folder, "cgroup.procs");

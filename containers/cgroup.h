@@ -45,6 +45,12 @@ bool fl_cgroup_delegate(const fl_cgroup *cgroup, unsigned controllers, GError **
 /* Whether cgroup.controllers or cgroup.subtree_control names it. */
 bool fl_cgroup_lists(const char *folder, const char *file, const char *controller);
 
+/* The folder and those of all the cgroups beneath it, parents first. */
+GPtrArray *fl_cgroup_list_tree(const char *folder);
+
+/* The folder of its highest ancestor that can be seen. */
+char *fl_cgroup_top(const char *folder);
+
 /* The ids of the processes in that very folder. */
 GStrv fl_cgroup_members(const char *folder);
 

@@ -2,13 +2,14 @@
 
 #include "containers/loop_device.h"
 #include "containers/tenancy.h"
+#include "containers/tighten.h"
 #include "containers/undo.h"
 #include "lib/text.h"
 
 static const char *const change_names[] = {
     [FL_CHANGE_PATH] = "path", [FL_CHANGE_CGROUP] = "cgroup",
     [FL_CHANGE_LEAF] = "leaf", [FL_CHANGE_CONTROLLER] = "controller",
-    [FL_CHANGE_LOOP] = "loop",
+    [FL_CHANGE_LOOP] = "loop", [FL_CHANGE_LIMIT] = "limit",
 };
 
 cJSON *fl_change_new(enum fl_change change, const char *path, const char *detail)
@@ -40,6 +41,8 @@ bool fl_change_undo(const cJSON *entry, bool is_this_boot, GError **error)
         return !is_this_boot || fl_tenancy_undo_controller(path, detail, error);
     if (path && detail && fl_streq(made, change_names[FL_CHANGE_LOOP]))
         return !is_this_boot || fl_loop_device_remove(path, detail, error);
+    if (path && detail && fl_streq(made, change_names[FL_CHANGE_LIMIT]))
+        return !is_this_boot || fl_tighten_undo(entry, error);
     if (path && !is_our_path(path))
         return fl_fail(error, "%s is not named as faultlab names things, so it stays", path);
     if (path && fl_streq(made, change_names[FL_CHANGE_PATH]))
@@ -48,5 +51,5 @@ bool fl_change_undo(const cJSON *entry, bool is_this_boot, GError **error)
         return fl_undo_cgroup(path, error);
     if (path && fl_streq(made, change_names[FL_CHANGE_LEAF]))
         return fl_tenancy_undo_leaf(path, error);
-    return fl_fail(error, "the entry is damaged; undo it by hand and delete the line");
+    return fl_fail(error, FL_CHANGE_DAMAGED);
 }

@@ -146,11 +146,17 @@ void fl_child_collect(fl_child *child)
     fl_close(&child->channel_fd);
 }
 
+void fl_child_begin_kill(const fl_child *child)
+{
+    if (child->init_pid)
+        kill(child->init_pid, SIGKILL);
+}
+
 bool fl_child_kill(fl_child *child, GError **error)
 {
     if (!child->init_pid)
         return true;
-    kill(child->init_pid, SIGKILL);
+    fl_child_begin_kill(child);
     bool has_died =
         child->init_fd < 0 || fl_wait_readable(child->init_fd, fl_now() + PATIENCE_SECONDS);
     if (has_died)

@@ -18,6 +18,7 @@ struct fl_launch {
     const struct fl_node *node;  /* Needs `scratch`. */
     bool completes_proc_cgroups; /* So do these. */
     char *const *mounts;         /* NULL, or pairs of a source and a target. */
+    const char *workdir_source;  /* NULL, or a folder of the host to show at `workdir`. */
     const GArray *syscall_rules; /* NULL, or the calls to stop for the listener. Needs `node`. */
 };
 
@@ -42,6 +43,9 @@ void fl_child_signal(const fl_child *child, pid_t namespace_pid, int signal_numb
 
 /* Fills in `ended` and `exit_code`, once channel_fd is readable. */
 void fl_child_collect(fl_child *child);
+
+/* Starts what fl_child_kill() does, without waiting. */
+void fl_child_begin_kill(const fl_child *child);
 
 /* Kills the program and, in a namespace, all that it started. False if they will not die. */
 bool fl_child_kill(fl_child *child, GError **error);

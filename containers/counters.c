@@ -1,5 +1,7 @@
 #include "containers/counters.h"
 
+#include "lib/io.h"
+
 #include <math.h>
 
 /* `key` is the text before the number; without one, the file is the number. */
@@ -80,6 +82,14 @@ static const struct counter anon_memory = {
     {"memory.stat", "anon ", 1, false},
 };
 
+static const struct counter major_faults = {
+    "major_faults",
+    FL_MEMORY,
+    false,
+    {"memory.stat", "total_pgmajfault ", 1, false},
+    {"memory.stat", "pgmajfault ", 1, false},
+};
+
 static double find_number(const char *text, const struct source *source)
 {
     double total = NAN;
@@ -119,12 +129,52 @@ bool fl_counters_read(const fl_cgroup *cgroup, cJSON *metrics, GError **error)
     return true;
 }
 
-double fl_counters_now(const fl_cgroup *cgroup, const char *metric)
+static const struct counter *counter_named(const char *metric)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
         if (g_str_equal(counters[i].metric, metric))
-            return read_counter(cgroup, &counters[i]);
-    return NAN;
+            return &counters[i];
+    return g_str_equal(major_faults.metric, metric) ? &major_faults : NULL;
+}
+
+double fl_counters_now(const fl_cgroup *cgroup, const char *metric)
+{
+    const struct counter *counter = counter_named(metric);
+
+    return counter ? read_counter(cgroup, counter) : NAN;
+}
+
+/* The others take in what happens beneath the cgroup by themselves. */
+static bool is_local(const char *metric, int cgroup_version)
+{
+    return g_str_has_prefix(metric, "throttled_") ||
+           (cgroup_version == 1 &&
+            (g_str_equal(metric, "oom_kills") || g_str_equal(metric, "pids_refused")));
+}
+
+double fl_counters_of_tree(const fl_cgroup *cgroup, const char *metric)
+{
+    const struct counter *counter = counter_named(metric);
+    double total = fl_counters_now(cgroup, metric);
+
+    if (isnan(total) || !is_local(metric, cgroup->version))
+        return total;
+    g_autoptr(GPtrArray) folders = fl_cgroup_list_tree(cgroup->folders[counter->controller]);
+    for (guint i = 1; i < folders->len; i++) {
+        fl_cgroup child = {.version = cgroup->version};
+        child.folders[counter->controller] = folders->pdata[i];
+        total += fmax(read_counter(&child, counter), 0);
+    }
+    return total;
+}
+
+double fl_counters_of_host(const char *metric)
+{
+    g_autofree char *resource = g_strndup(metric, strcspn(metric, "_"));
+    g_autofree char *text = fl_read_kernel_file("/proc/pressure", resource);
+    const struct source *source = &counter_named(metric)->v2;
+
+    return text ? find_number(text, source) / source->per_unit : NAN;
 }
 
 double fl_counters_cpu_periods(const fl_cgroup *cgroup)

@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 /* `controller` is NULL for the v2 tree. */
-static char *own_path(const char *controller)
+static char *path_of(const char *process, const char *controller)
 {
-    g_autofree char *text = fl_read_kernel_file("/proc/self", "cgroup");
+    g_autofree char *text = fl_read_kernel_file(process, "cgroup");
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
 
     for (char **line = lines; *line; line++) {
@@ -24,16 +24,6 @@ static char *own_path(const char *controller)
             return g_strdup(fields[2]);
     }
     return NULL;
-}
-
-/* What follows `root` in `path`, or NULL if the path is not beneath it. */
-static const char *path_beneath(const char *path, const char *root)
-{
-    size_t length = fl_streq(root, "/") ? 0 : strlen(root);
-
-    return strncmp(path, root, length) == 0 && (path[length] == '/' || !path[length])
-               ? path + length
-               : NULL;
 }
 
 static bool is_cgroup_mount(struct libmnt_fs *mount)
@@ -59,23 +49,24 @@ static char *hierarchy_path(const GPtrArray *mounts, const char *parent)
     g_autofree char *clean = g_canonicalize_filename(parent, "/");
 
     for (guint i = 0; i < mounts->len; i++) {
-        const char *rest = path_beneath(clean, mnt_fs_get_target(mounts->pdata[i]));
+        const char *rest = fl_path_beneath(clean, mnt_fs_get_target(mounts->pdata[i]));
         if (rest)
             return g_build_filename(mnt_fs_get_root(mounts->pdata[i]), rest, NULL);
     }
     return g_steal_pointer(&clean);
 }
 
-static char *find_folder(const GPtrArray *mounts, const char *controller, const char *parent)
+static char *find_folder(const GPtrArray *mounts, const char *controller, const char *parent,
+                         const char *process)
 {
-    g_autofree char *path = parent ? hierarchy_path(mounts, parent) : own_path(controller);
+    g_autofree char *path = parent ? hierarchy_path(mounts, parent) : path_of(process, controller);
 
     for (guint i = 0; path && i < mounts->len; i++) {
         struct libmnt_fs *mount = mounts->pdata[i];
         bool is_v2 = fl_streq(mnt_fs_get_fstype(mount), "cgroup2");
         if (controller ? is_v2 || mnt_fs_get_option(mount, controller, NULL, NULL) != 0 : !is_v2)
             continue;
-        const char *rest = path_beneath(path, mnt_fs_get_root(mount));
+        const char *rest = fl_path_beneath(path, mnt_fs_get_root(mount));
         if (!rest)
             continue;
         g_autofree char *joined = g_build_filename(mnt_fs_get_target(mount), rest, NULL);
@@ -100,20 +91,35 @@ static void fill_v2(fl_cgroup *cgroup, char *folder)
             cgroup->folders[i] = g_strdup(folder);
 }
 
-fl_cgroup *fl_hierarchy_find(const char *parent, GError **error)
+/* It has no folders if there is no such cgroup. */
+static fl_cgroup *find(const char *parent, const char *process)
 {
     struct libmnt_table *table = mnt_new_table_from_file("/proc/self/mountinfo");
     g_autoptr(GPtrArray) mounts = cgroup_mounts(table);
-    g_autoptr(fl_cgroup) cgroup = g_new0(fl_cgroup, 1);
+    fl_cgroup *cgroup = g_new0(fl_cgroup, 1);
 
     /* A hybrid host mounts v2 as well, but keeps the controllers on v1. */
     cgroup->version = 1;
     for (int i = 0; i < FL_CONTROLLER_COUNT; i++)
-        cgroup->folders[i] = find_folder(mounts, fl_controller_name(i, 1), parent);
-    char *unified = fl_cgroup_controllers(cgroup) ? NULL : find_folder(mounts, NULL, parent);
+        cgroup->folders[i] = find_folder(mounts, fl_controller_name(i, 1), parent, process);
+    char *unified =
+        fl_cgroup_controllers(cgroup) ? NULL : find_folder(mounts, NULL, parent, process);
     if (unified)
         fill_v2(cgroup, unified);
     mnt_unref_table(table);
+    return cgroup;
+}
+
+fl_cgroup *fl_hierarchy_find_process(pid_t pid)
+{
+    g_autofree char *process = g_strdup_printf("/proc/%d", pid);
+
+    return find(NULL, process);
+}
+
+fl_cgroup *fl_hierarchy_find(const char *parent, GError **error)
+{
+    g_autoptr(fl_cgroup) cgroup = find(parent, "/proc/self");
 
     if (fl_cgroup_controllers(cgroup))
         return g_steal_pointer(&cgroup);
@@ -173,7 +179,7 @@ static bool check_reachable(const char *folder, GError **error)
     g_autoptr(fl_cgroup) own = fl_hierarchy_find(NULL, NULL);
     g_autofree char *common = g_strdup(folder);
 
-    while (own && !path_beneath(own->folders[FL_CPUACCT], common) && strrchr(common, '/'))
+    while (own && !fl_path_beneath(own->folders[FL_CPUACCT], common) && strrchr(common, '/'))
         *strrchr(common, '/') = '\0';
     g_autofree char *members = g_build_filename(common, "cgroup.procs", NULL);
     return access(members, W_OK) == 0 ||

@@ -146,9 +146,12 @@ static int supervise(pid_t program, const sigset_t *awaited)
 
 static bool set_up_mounts(const struct fl_launch *launch, GError **error)
 {
+    /* It comes before /tmp is covered, as its source may lie there. */
+    char *const workdir_mount[] = {(char *)launch->workdir_source, (char *)launch->workdir, NULL};
     int online_cpus = launch->node ? launch->node->online_cpus : 0;
 
     return fl_namespaces_settle(error) && fl_mounts_isolate(error) &&
+           fl_mounts_bind_all(workdir_mount, error) &&
            fl_mounts_private_tmp(launch->scratch, error) &&
            fl_mounts_bind_all(launch->mounts, error) &&
            (!launch->completes_proc_cgroups || fl_cgroup_view_complete(launch->scratch, error)) &&

@@ -42,18 +42,14 @@ static void kill_members(const char *folder)
 
 static void empty_by_killing(const char *folder)
 {
-    g_autoptr(DIR) listing = opendir(folder);
+    g_autoptr(GPtrArray) folders = fl_cgroup_list_tree(folder);
 
-    fl_throttle_lift(folder);
-    kill_members(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (entry->d_type != DT_DIR || g_str_equal(entry->d_name, ".") ||
-            g_str_equal(entry->d_name, ".."))
-            continue;
-        g_autofree char *child = g_build_filename(folder, entry->d_name, NULL);
-        empty_by_killing(child);
-        rmdir(child);
+    for (guint i = 0; i < folders->len; i++) {
+        fl_throttle_lift(folders->pdata[i]);
+        kill_members(folders->pdata[i]);
     }
+    for (guint i = folders->len - 1; i > 0; i--)
+        rmdir(folders->pdata[i]);
 }
 
 static void empty_into_parent(const char *folder)

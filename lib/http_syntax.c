@@ -20,15 +20,30 @@ bool fl_port_check(const char *text, GError **error)
                    text, FL_PORT_VARIABLE);
 }
 
-static bool check_origin(const char *host, const char *port, GError **error)
+/* What precedes the URL, its scheme, user, host and port, and the rest. Fewer if it is none. */
+static GStrv split_url(const char *url)
+{
+    return g_regex_split_simple("^(https?://)([^/?#@]*@|)(\\[[^]/]*\\]|[^/?#:]*)(:[^/?#]*|)", url,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+bool fl_url_check_loopback(const char *url, GError **error)
 {
     static const char *const loopback[] = {"127.0.0.1", "localhost", "[::1]", "0.0.0.0", NULL};
+    g_auto(GStrv) parts = split_url(url);
+    const char *host = g_strv_length(parts) < 5 ? "" : parts[3];
 
-    if (!g_strv_contains(loopback, host))
-        return fl_fail(error,
-                       "faultlab sends requests only to the service that it starts, so it refuses "
-                       "the host \"%.80s\"; write 127.0.0.1, and put any name in a Host header",
-                       host);
+    return g_strv_contains(loopback, host) ||
+           fl_fail(error,
+                   "faultlab sends requests only to the service that it starts, so it refuses "
+                   "the host \"%.80s\"; write 127.0.0.1, and put any name in a Host header",
+                   host);
+}
+
+static bool check_origin(const char *host, const char *port, GError **error)
+{
+    if (!g_regex_match_simple("\\A([-\\w.]+|\\[[0-9a-f:.]+\\])\\z", host, G_REGEX_RAW, 0))
+        return fl_fail(error, "\"%.80s\" is not a host; write a name or an address", host);
     return !port[0] || fl_port_check(port + 1, error);
 }
 
@@ -36,9 +51,7 @@ char *fl_url_complete(const char *text, GError **error)
 {
     g_autofree char *typed = g_strstrip(g_strdup(text));
     g_autofree char *url = g_strconcat(typed[0] == '/' ? LOOPBACK_ORIGIN : "", typed, NULL);
-    g_auto(GStrv) parts =
-        g_regex_split_simple("^(https?://)([^/?#@]*@|)(\\[[^]/]*\\]|[^/?#:]*)(:[^/?#]*|)", url,
-                             G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    g_auto(GStrv) parts = split_url(url);
 
     if (g_strv_length(parts) < 5) {
         (void)fl_fail(error, "this is not an HTTP URL; write \"" LOOPBACK_ORIGIN "/path\", or "

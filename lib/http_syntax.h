@@ -12,8 +12,11 @@ char *fl_expand_port(const char *text, const char *port);
 /* Takes a number or FL_PORT_VARIABLE. */
 bool fl_port_check(const char *text, GError **error);
 
-/* The whole URL for one on loopback, or for a path on the trial's port. NULL for any other. */
+/* The URL in its one spelling, or the whole URL for a path on the trial's port. */
 char *fl_url_complete(const char *text, GError **error);
+
+/* Of such a URL. */
+bool fl_url_check_loopback(const char *url, GError **error);
 
 /* Of a whole URL, with FL_PORT_VARIABLE replaced. */
 int fl_url_port(const char *url);

@@ -107,6 +107,15 @@ static int compare_paths(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
+const char *fl_path_beneath(const char *path, const char *root)
+{
+    size_t length = fl_streq(root, "/") ? 0 : strlen(root);
+
+    return strncmp(path, root, length) == 0 && (path[length] == '/' || !path[length])
+               ? path + length
+               : NULL;
+}
+
 GPtrArray *fl_list_folder(const char *folder, const char *suffix)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);

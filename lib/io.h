@@ -37,6 +37,9 @@ double fl_read_kernel_number(const char *folder, const char *name, const char *l
 /* Sets errno on failure. */
 bool fl_write_kernel_file(const char *folder, const char *name, const char *text);
 
+/* What follows `root` in `path`, or NULL if the path is not beneath it. */
+const char *fl_path_beneath(const char *path, const char *root);
+
 /* The paths in a folder that end in `suffix`, sorted, without hidden ones. Empty if unreadable. */
 GPtrArray *fl_list_folder(const char *folder, const char *suffix);
 

@@ -34,6 +34,12 @@ enum {
 #define FL_SERIES_CPU "cgroup.cpu"
 #define FL_SERIES_MEMORY "cgroup.memory"
 #define FL_SERIES_THROTTLING "cgroup.throttling"
+#define FL_SERIES_TARGET_CPU "target.cpu"
+#define FL_SERIES_TARGET_MEMORY "target.memory"
+#define FL_SERIES_TARGET_THROTTLING "target.throttling"
+#define FL_SERIES_HOST "host."
+#define FL_SERIES_FREE_MEMORY FL_SERIES_HOST "free_memory"
+#define FL_SERIES_FREE_DISK FL_SERIES_HOST "free_disk"
 #define FL_SERIES_NEIGHBOR_IO "iops"
 #define FL_SERIES_NEIGHBOR_CPU "cpus"
 

@@ -300,6 +300,18 @@ static void add_judged(GPtrArray *answers, const cJSON *entry)
         add_unlabelled(answers, entry);
 }
 
+static void add_target(GPtrArray *answers, const cJSON *entry)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+        if (fl_entries_target_finding(arm))
+            g_string_append_printf(text, "%s%s", text->len ? " " : "",
+                                   fl_entries_target_finding(arm));
+    if (text->len)
+        fl_table_add_pair(answers, "The target", g_strdup(text->str));
+}
+
 void fl_answers_add(GPtrArray *answers, const cJSON *entry)
 {
     if (fl_json_string(entry, "reason"))
@@ -310,6 +322,7 @@ void fl_answers_add(GPtrArray *answers, const cJSON *entry)
         fl_table_add_pair(answers, "What was checked", g_strdup(FL_SENTENCE_UNCHECKED));
     else
         add_judged(answers, entry);
+    add_target(answers, entry);
     if (!fl_json_string(entry, "reason"))
         add_arms_not_run(answers, entry);
 }

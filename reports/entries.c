@@ -168,3 +168,8 @@ bool fl_entries_misses(const cJSON *entry, const char *shows)
             return true;
     return false;
 }
+
+const char *fl_entries_target_finding(const cJSON *arm)
+{
+    return fl_json_string(fl_json_get(arm, "target"), "finding");
+}

@@ -45,3 +45,6 @@ const cJSON *fl_entries_first_showing(const cJSON *entry, const char *shows);
 
 /* Whether one that shows this is not met. */
 bool fl_entries_misses(const cJSON *entry, const char *shows);
+
+/* The sentence on whether the arm's pressure reached its target, or NULL. */
+const char *fl_entries_target_finding(const cJSON *arm);

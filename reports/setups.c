@@ -92,6 +92,8 @@ GPtrArray *fl_setups_differences(const cJSON *entry, GString *shared)
 static void put_limits(cJSON *facts, const cJSON *arm, const char *owner, const cJSON *limits)
 {
     FL_JSON_EACH (limit, limits) {
+        if (!cJSON_IsString(limit) || !limit->string)
+            continue;
         g_autofree char *row = g_strconcat(owner, owner[0] ? ": " : "", limit->string, NULL);
         double bytes;
         bool is_size = g_str_has_prefix(limit->string, "memory.") &&
@@ -150,7 +152,8 @@ static bool is_witness(const cJSON *entry, const cJSON *metric)
         if (fl_streq(fl_json_string(expectation, "shows"), "cause") &&
             fl_streq(fl_json_string(expectation, "metric"), metric->string))
             return true;
-    if (fl_streq(fl_json_string(metric, "from"), "neighbor"))
+    if (fl_streq(fl_json_string(metric, "from"), "neighbor") ||
+        fl_streq(fl_json_string(metric, "from"), "target"))
         return fl_tables_is_worth_a_row(entry, metric);
     FL_JSON_EACH (arm,
                   g_strv_contains(enforcements, metric->string) ? fl_json_get(entry, "arms") : NULL)
@@ -182,6 +185,8 @@ GPtrArray *fl_setups_proof(const cJSON *entry)
     FL_JSON_EACH (arm, arms)
         FL_JSON_EACH (limits, fl_json_get(arm, "neighbor_limits"))
             put_limits(facts, arm, limits->string, limits);
+    FL_JSON_EACH (arm, arms)
+        put_limits(facts, arm, "target", fl_json_follow(arm, "target.limits"));
     fl_tables_add_header(table, entry, "counted, or read back");
     FL_JSON_EACH (cells, facts)
         add_row(table, entry, cells, "-");

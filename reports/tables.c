@@ -20,9 +20,11 @@ bool fl_tables_is_worth_a_row(const cJSON *entry, const cJSON *metric)
     static const char *const unless_zero[] = {"timed_out",      "oom_kills",   "throttled_time",
                                               "pids_refused",   "errors",      "unfinished",
                                               "syscall_faults", "stop_killed", NULL};
-    static const char *const if_judged[] = {"error_rate", "schedule_lag", NULL};
+    static const char *const if_judged[] = {"error_rate", "schedule_lag", "healthy_before",
+                                            "healthy_after", NULL};
     static const char *const of_neighbors[] = {".iops", ".operations_per_second", NULL};
-    bool needs_to_be_nonzero = g_strv_contains(unless_zero, metric->string);
+    bool needs_to_be_nonzero = g_strv_contains(unless_zero, metric->string) ||
+                               fl_streq(fl_json_string(metric, "from"), "target");
 
     if (fl_streq(fl_json_string(metric, "from"), "neighbor") &&
         !g_strv_contains(of_neighbors, metric->string + strcspn(metric->string, ".")))

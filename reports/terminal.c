@@ -147,6 +147,13 @@ static void render_findings(GString *out, const cJSON *arm)
     g_string_append_c(out, '\n');
 }
 
+static void render_target(GString *out, const cJSON *entry)
+{
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+        if (fl_entries_target_finding(arm))
+            fl_layout_paragraph(out, "Target: ", "%s", fl_entries_target_finding(arm));
+}
+
 static void render_caveats(GString *out, const cJSON *entry)
 {
     FL_JSON_EACH (simulation, fl_json_get(entry, "simulations"))
@@ -219,6 +226,7 @@ void fl_terminal_entry(GString *out, const cJSON *entry, const cJSON *result, co
     if (has_run) {
         FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
             render_findings(out, arm);
+        render_target(out, entry);
         render_caveats(out, entry);
     }
     fl_terminal_failed_output(out, entry, folder);

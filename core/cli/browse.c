@@ -111,6 +111,7 @@ int fl_command_describe(const struct fl_arguments *arguments)
     if (plugin) {
         fl_json_put_copy(listing, "plugin", plugin->description);
         fl_json_put(listing, "runner_metrics", fl_metrics_of_runner());
+        fl_json_put(listing, "target_metrics", fl_metrics_of_target());
     }
     if (tool)
         fl_json_put(listing, "tool", fl_neighbors_describe_tool(tool));

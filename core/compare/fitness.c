@@ -25,6 +25,9 @@ const char *fl_fitness_ignores_jdk(const fl_scenario *scenario)
     if (fl_json_flag(scenario->plugin->description, "no_jvm"))
         return "its plugin starts no JVM";
     for (guint i = 0; i < scenario->arms->len; i++) {
+        if (((const fl_arm *)scenario->arms->pdata[i])->uses_running_service)
+            return "its service is running already, on a JDK of its own; run it before and after "
+                   "the upgrade, and use `faultlab diff`";
         if (names_java_by_path(scenario->arms->pdata[i]))
             return "params.argv names a java by its path; write just \"java\", which is the "
                    "chosen JDK's";

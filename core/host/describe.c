@@ -86,6 +86,8 @@ static bool add_option(cJSON *options, const struct fl_plugin *plugin,
     fl_json_put_text(json, "type", option_types[option->type].name);
     fl_json_put_flag(json, "required", option->flags & FL_OPTION_REQUIRED);
     fl_json_put_flag(json, "phase", option->flags & FL_OPTION_PHASE);
+    if (option->flags & FL_OPTION_WORKLOAD)
+        fl_json_put_flag(json, "workload", true);
     put_if_given(json, "default", option->fallback);
     put_if_given(json, "help", option->help);
     put_if_given(json, "needs", option->needs);

@@ -141,6 +141,9 @@ static char *explain_absence(const char *metric, const cJSON *metrics)
         return g_strdup("the trial was too short to sample, so lengthen it or judge memory_peak");
     if (fl_streq(metric, "exit_code"))
         return g_strdup("the plugin started no workload");
+    if (g_str_has_prefix(metric, "target_") && fl_json_get(metrics, "target_exits"))
+        return g_strdup("the target ended, shares its cgroup, or is not counted so on cgroup v1; "
+                        "see target_exits, or judge target_cpu_wait_time");
     if (fl_metric_is_runners(metric))
         return g_strdup("this host's cgroups do not count it, so use cgroup v2 on a recent kernel");
 

@@ -63,7 +63,7 @@ bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *ow
         is_written =
             !fl_wait_readable(cancel_fd, 0) && fl_write_all(fd, zeros, MIN((size_t)left, FL_MIB));
     if (!is_written || fsync(fd) < 0)
-        return fl_fail_errno(error, "raise container.disk.size; cannot write its file");
+        return fl_fail_errno(error, "cannot write its file");
     posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
     fl_user_give(owner, fd);
     return true;

@@ -3,7 +3,9 @@
 #include "core/plan/resources.h"
 #include "lib/cpulist.h"
 
+#include <linux/magic.h>
 #include <math.h>
+#include <sys/vfs.h>
 
 /* systemd bounds the tasks of every unit. Only a bound that a JVM could reach is news. */
 static const double REACHABLE_PIDS = 2000;
@@ -20,8 +22,21 @@ static void note_bound(fl_plan *plan, const char *kind, const struct fl_bound *b
                  text);
 }
 
+static void note_dirs(fl_plan *plan, const struct fl_planned_arm *arm)
+{
+    struct statfs disk;
+
+    for (const struct fl_planned_neighbor *each = arm->neighbors;
+         each < arm->neighbors + arm->neighbor_count; each++)
+        if (each->dir && statfs(each->dir, &disk) == 0 && disk.f_type == TMPFS_MAGIC)
+            fl_plan_note(plan,
+                         "The dir of the neighbor \"%s\" is in memory, so it presses on no disk.",
+                         each->name);
+}
+
 static void note_arm(fl_plan *plan, const struct fl_planned_arm *arm, const fl_machine *machine)
 {
+    note_dirs(plan, arm);
     /* faultlab and whatever else is beneath the bound take their part of it first. */
     if (!arm->limits.memory_bytes ||
         2.0 * (double)arm->limits.memory_bytes > machine->ceiling.memory_bytes.value)

@@ -173,6 +173,11 @@ void fl_jdk_choose(fl_plan *plan, fl_jdk_finder *finder)
         shared = find_shared(&choice, true);
     for (int i = 0; i < plan->arm_count; i++) {
         struct fl_planned_arm *arm = &plan->arms[i];
+        /* Which JDK a running service has is not faultlab's to choose, or to report. */
+        if (arm->arm->uses_running_service && is_pinned(arm))
+            fl_plan_note(plan, "The service is running already, so the chosen JDK has no effect.");
+        if (arm->arm->uses_running_service)
+            continue;
         if (choose_for(&choice, arm, shared, &arm->obstacle) && arm->jdk &&
             !is_affected(&choice, arm->jdk)) {
             plan->has_unaffected_jdk = true;

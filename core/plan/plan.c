@@ -1,15 +1,19 @@
 #include "core/plan/plan.h"
 
 #include "containers/cgroup_view.h"
+#include "containers/counters.h"
 #include "containers/state.h"
 #include "core/plan/caveats.h"
 #include "core/plan/jdk_choice.h"
 #include "core/plan/resources.h"
 #include "core/plan/surroundings.h"
 #include "core/plan/syscall_rules.h"
+#include "core/plan/targets.h"
 #include "core/scenario/expectations.h"
 #include "lib/cpulist.h"
 #include "lib/text.h"
+
+#include <math.h>
 
 void fl_plan_note(fl_plan *plan, const char *format, ...)
 {
@@ -70,6 +74,30 @@ static unsigned controllers_of(const struct fl_planned_arm *arm)
     return controllers | (fl_disk_is_capped(&arm->disk) ? FL_BIT(FL_IO) : 0);
 }
 
+static bool check_target(const struct fl_planned_arm *arm, const fl_machine *machine,
+                         GError **error)
+{
+    g_autoptr(fl_target) target =
+        arm->target.is_named ? fl_targets_find(arm, machine->parent, error) : NULL;
+
+    return target || !arm->target.is_named;
+}
+
+static bool check_guards(const GArray *guards, GError **error)
+{
+    for (guint i = 0; i < guards->len; i++) {
+        const struct fl_guard *guard = &g_array_index(guards, struct fl_guard, i);
+        if (guard->source == FL_GUARD_HOST && g_str_has_suffix(guard->metric, "_pressure") &&
+            isnan(fl_counters_of_host(guard->metric + strlen(FL_SERIES_HOST))))
+            return fl_unsupported(
+                error,
+                "the guard on %s needs /proc/pressure; boot with psi=1, or remove "
+                "the guard",
+                guard->metric);
+    }
+    return true;
+}
+
 static bool check_arm(struct fl_planned_arm *arm, fl_machine *machine, GError **error)
 {
     const cJSON *settings = arm->arm->settings;
@@ -86,6 +114,7 @@ static bool check_arm(struct fl_planned_arm *arm, fl_machine *machine, GError **
            (!arm->disk.size_bytes || fl_machine_check_disk(machine, error)) &&
            fl_machine_check_namespaces(machine, error) && fl_state_check(error) &&
            fl_machine_check_cgroups(machine, controllers_of(arm), error) &&
+           check_target(arm, machine, error) &&
            fl_syscall_rules_check(arm->syscall_rules, machine, error) &&
            (!arm->node.fakes_affinity || fl_machine_check_seccomp(machine, error));
 }
@@ -149,6 +178,7 @@ fl_plan *fl_plan_make(const fl_scenario *scenario, fl_machine *machine)
         arm->jvm_args = fl_json_to_strv(fl_json_get(arm->arm->settings, "jvm_args"));
         plan_container(arm, machine);
         fl_surroundings_plan(arm, machine);
+        fl_targets_plan(arm);
     }
     fl_jdk_choose(plan, machine->jdks);
     for (int i = 0; i < plan->arm_count; i++) {
@@ -161,7 +191,8 @@ fl_plan *fl_plan_make(const fl_scenario *scenario, fl_machine *machine)
         plan->has_neighbors |= arm->neighbor_count > 0;
     }
     fl_caveats_note(plan, machine);
-    if (fl_machine_check_plugin(scenario->plugin, &plan->obstacle))
+    if (fl_machine_check_plugin(scenario->plugin, &plan->obstacle) &&
+        check_guards(scenario->guards, &plan->obstacle))
         check_arms(plan, &plan->obstacle);
     return plan;
 }

@@ -4,6 +4,7 @@
 #include "containers/disk.h"
 #include "containers/limits.h"
 #include "containers/node.h"
+#include "containers/target.h"
 #include "core/neighbors/tool.h"
 #include "core/plan/machine.h"
 #include "core/scenario/scenario.h"
@@ -15,12 +16,20 @@ struct fl_planned_neighbor {
     const struct fl_tool *tool;
     char *program; /* NULL if the tool is not installed. */
     const cJSON *options;
-    int64_t file_bytes;   /* On the scratch disk; 0 if it does not use that. */
-    double queue_seconds; /* How long it may have to wait there behind all the neighbors. */
+    int64_t file_bytes;   /* 0 if it uses no disk. */
+    const char *dir;      /* Where on the host that file goes, or NULL for the scratch disk. */
+    double queue_seconds; /* How long it may have to wait on that one behind all the neighbors. */
     double start_seconds;
     double duration_seconds; /* Infinity for the rest of the window. */
     struct fl_limits limits;
     GArray *settings;
+};
+
+struct fl_planned_target {
+    bool is_named;
+    bool is_tightened;
+    struct fl_target_query query;
+    struct fl_limits limits;
 };
 
 struct fl_planned_arm {
@@ -40,6 +49,7 @@ struct fl_planned_arm {
     struct fl_disk disk; /* Its size is 0 if there is none. */
     struct fl_planned_neighbor *neighbors;
     int neighbor_count;
+    struct fl_planned_target target;
 };
 
 typedef struct fl_plan {

@@ -1,9 +1,12 @@
 #include "core/plan/surroundings.h"
 
 #include "core/plan/resources.h"
+#include "core/scenario/neighbors.h"
 #include "lib/units.h"
 
+#include <errno.h>
 #include <math.h>
+#include <unistd.h>
 
 /* What a tool may use beyond the memory that it is asked to fill. */
 static const double OWN_MEMORY_BYTES = 1 << 30;
@@ -18,7 +21,7 @@ static double queue_seconds(const struct fl_planned_arm *arm)
     double seconds = 0;
 
     FL_JSON_EACH (settings, fl_json_get(arm->arm->settings, "neighbors"))
-        if (fl_tool_of(settings)->queue_seconds)
+        if (fl_neighbors_uses_scratch_disk(settings))
             seconds +=
                 fl_tool_of(settings)->queue_seconds(fl_json_get(settings, "options"), &arm->disk);
     return seconds;
@@ -33,7 +36,8 @@ plan_neighbor(const cJSON *settings, const struct fl_planned_arm *arm, const fl_
         .program = g_find_program_in_path(fl_tool_of(settings)->name),
         .options = fl_json_get(settings, "options"),
         .file_bytes = (int64_t)fl_json_number(settings, "file_bytes", 0),
-        .queue_seconds = fl_tool_of(settings)->queue_seconds ? queue_seconds(arm) : 0,
+        .dir = fl_json_string(settings, "dir"),
+        .queue_seconds = fl_neighbors_uses_scratch_disk(settings) ? queue_seconds(arm) : 0,
         .start_seconds = fl_json_number(settings, "start", 0),
         .duration_seconds = fl_json_number(settings, "duration", INFINITY),
         .limits = fl_resources_read(fl_json_get(settings, "container")),
@@ -60,6 +64,16 @@ void fl_surroundings_plan(struct fl_planned_arm *arm, const fl_machine *machine)
         arm->neighbors[arm->neighbor_count++] = plan_neighbor(settings, arm, machine);
 }
 
+static bool check_dir(const char *dir, GError **error)
+{
+    g_autofree char *inside = g_strconcat(dir, "/.", NULL);
+
+    return access(inside, W_OK) == 0 ||
+           fl_unsupported(error,
+                          "cannot write in its dir %s (%s); name a folder on the disk to press on",
+                          dir, g_strerror(errno));
+}
+
 bool fl_surroundings_check(const struct fl_planned_arm *arm, const fl_machine *machine,
                            GError **error)
 {
@@ -68,6 +82,7 @@ bool fl_surroundings_check(const struct fl_planned_arm *arm, const fl_machine *m
     for (int i = 0; i < arm->neighbor_count; i++) {
         const struct fl_planned_neighbor *neighbor = &arm->neighbors[i];
         if (!fl_machine_check_tool(neighbor->tool->name, error) ||
+            (neighbor->dir && !check_dir(neighbor->dir, error)) ||
             !fl_resources_check(&neighbor->limits, machine, error))
             return fl_fail_prefix(error, "the neighbor \"%s\": ", neighbor->name);
         needed_bytes += filled_bytes(neighbor);

@@ -33,9 +33,9 @@ static void describe_new_metric(cJSON *described, const char *name)
 static bool declare_metric(const struct fl_trial_state *trial, const char *name, GError **error)
 {
     cJSON *described = fl_json_get(trial->setup.entry, "metrics");
+    const char *from = fl_json_string(fl_json_get(described, name), "from");
 
-    if (fl_metric_is_runners(name) ||
-        fl_streq(fl_json_string(fl_json_get(described, name), "from"), "neighbor"))
+    if (fl_metric_is_runners(name) || fl_streq(from, "neighbor") || fl_streq(from, "target"))
         return fl_fail(error, "faultlab measures \"%s\" itself; report yours under another name",
                        name);
     if (fl_json_get(described, name))

@@ -122,6 +122,14 @@ fl_cgroup *fl_lab_make_pen(fl_lab *lab, const char *kind, GError **error)
     return fl_cgroup_create(lab->cgroup, name, FL_BIT(tracker), NULL, error);
 }
 
+bool fl_lab_rewind(fl_lab *lab, struct fl_journal_mark mark, GError **error)
+{
+    g_autoptr(GPtrArray) leftovers = g_ptr_array_new_with_free_func(g_free);
+
+    return fl_journal_rewind(lab->journal, mark, leftovers) ||
+           fl_fail(error, "%s", (const char *)leftovers->pdata[0]);
+}
+
 void fl_lab_close(fl_lab *lab, GPtrArray *leftovers)
 {
     fl_janitor_announce_end(&lab->janitor);

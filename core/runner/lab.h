@@ -52,6 +52,9 @@ char *fl_lab_make_folder(const char *parent, const char *name, const fl_user *ow
 /* A cgroup without limits, whose only job is to let its processes be found and ended. */
 fl_cgroup *fl_lab_make_pen(fl_lab *lab, const char *kind, GError **error);
 
+/* Undoes what was journaled since the mark. What stays is tried again as the lab closes. */
+bool fl_lab_rewind(fl_lab *lab, struct fl_journal_mark mark, GError **error);
+
 /* Undoes the changes to the host, and adds a sentence to `leftovers` for each that stays. */
 void fl_lab_close(fl_lab *lab, GPtrArray *leftovers);
 

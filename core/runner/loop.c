@@ -1,5 +1,6 @@
 #include "core/runner/loop.h"
 
+#include "core/runner/guards.h"
 #include "core/runner/program.h"
 #include "core/runner/requests.h"
 #include "core/runner/window.h"
@@ -11,7 +12,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* How often memory is sampled and the neighbors are tended. */
+/* How often memory is sampled and the guards and the neighbors are tended. */
 static const double TICK_SECONDS = 0.05;
 
 /* How long after the trial's timeout the plugin has to return. */
@@ -96,7 +97,8 @@ static bool serve_plugin(struct fl_trial_state *trial, const struct pollfd *even
         return !events[WATCH_WORKER].revents || report_death(trial, error);
     if (!fl_channel_fill(channel))
         return report_death(trial, error);
-    for (cJSON *request; !trial->is_done && (request = fl_channel_next(channel));
+    for (cJSON *request;
+         !trial->is_done && !trial->setup.lab->abort && (request = fl_channel_next(channel));
          cJSON_Delete(request))
         fl_requests_handle(trial, request);
     return true;
@@ -124,7 +126,8 @@ static bool keep_time(struct fl_trial_state *trial, double deadline, GError **er
             return false;
         fl_trial_sample_memory(trial);
         trial->next_tick = now + TICK_SECONDS;
-        if (!fl_window_tend(trial) || !fl_sampler_tend(trial, error))
+        fl_guards_tend(trial);
+        if (lab->abort || !fl_window_tend(trial) || !fl_sampler_tend(trial, error))
             return false;
     }
     if (now >= deadline && !trial->has_timed_out)

@@ -3,6 +3,7 @@
 #include "containers/counters.h"
 #include "core/runner/environment.h"
 #include "core/runner/record.h"
+#include "core/runner/vitals.h"
 #include "lib/io.h"
 
 #include <math.h>
@@ -20,6 +21,22 @@ static const double SHORT_SILENCE_SECONDS = 0.5;
 static const double PROOF_SECONDS = 0.3;
 
 static const double PUMP_SECONDS = 0.02;
+
+static bool make_host_folder(struct fl_neighbor *neighbor, const struct fl_trial_state *trial,
+                             GError **error)
+{
+    const struct fl_planned_neighbor *plan = neighbor->plan;
+    const fl_lab *lab = trial->setup.lab;
+    g_autofree char *name = g_strjoin("-", lab->name, plan->name, NULL);
+    g_autofree char *path = g_build_filename(plan->dir, name, NULL);
+
+    if ((double)plan->file_bytes > fl_vitals_free_disk(plan->dir).value / 2)
+        return fl_fail(error, "its file would take over half of what is free in %s; lower its size",
+                       plan->dir);
+    if (fl_journal_record(lab->journal, FL_CHANGE_PATH, path, NULL, error))
+        neighbor->host_folder = fl_lab_make_folder(plan->dir, name, trial->arm->user, error);
+    return neighbor->host_folder != NULL;
+}
 
 bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neighbor *plan,
                      GError **error)
@@ -44,11 +61,15 @@ bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neigh
     job->cgroup = fl_site_add_container(site, trial->setup.lab, "neighbor", &plan->limits, error);
     if (!job->cgroup || !fl_limits_apply(plan->settings, job->cgroup, limits, error))
         return false;
-    job->folder = fl_lab_make_folder(plan->file_bytes ? site->disk : site->scratch, name,
+    bool uses_scratch_disk = plan->file_bytes && !plan->dir;
+    job->folder = fl_lab_make_folder(uses_scratch_disk ? site->disk : site->scratch, name,
                                      trial->arm->user, error);
-    return job->folder &&
-           (!plan->file_bytes || fl_tool_make_file(job->folder, plan->file_bytes, trial->arm->user,
-                                                   trial->setup.lab->signal_fd, error));
+    return job->folder && (!plan->dir || make_host_folder(neighbor, trial, error)) &&
+           (!plan->file_bytes ||
+            fl_tool_make_file(plan->dir ? neighbor->host_folder : job->folder, plan->file_bytes,
+                              trial->arm->user, trial->setup.lab->signal_fd, error) ||
+            fl_fail_prefix(error, "%s; ",
+                           plan->dir ? "lower its size" : "raise container.disk.size"));
 }
 
 static void sift(void *neighbor, GString *output)
@@ -74,6 +95,7 @@ bool fl_neighbor_start(struct fl_neighbor *neighbor, struct fl_trial_state *tria
                                              .env = env,
                                              .workdir = neighbor->job.folder,
                                              .cgroup = neighbor->job.cgroup,
+                                             .workdir_source = neighbor->host_folder,
                                              .sift = plan->tool->sift ? sift : NULL,
                                              .sift_data = neighbor,
                                          },
@@ -162,8 +184,11 @@ static bool await_end(struct fl_program *program, struct fl_trial_state *trial, 
                    STOP_PATIENCE_SECONDS);
 }
 
-static void record_times(const struct fl_neighbor *neighbor, const struct fl_trial_state *trial)
+void fl_neighbor_record_times(const struct fl_neighbor *neighbor,
+                              const struct fl_trial_state *trial)
 {
+    if (isnan(neighbor->working_since))
+        return;
     cJSON *times =
         cJSON_AddObjectToObject(fl_json_get(trial->record, "neighbors"), neighbor->plan->name);
 
@@ -184,7 +209,7 @@ bool fl_neighbor_report(struct fl_neighbor *neighbor, struct fl_trial_state *tri
     if (isnan(interval))
         return fl_fail(error, "was skipped, as the window closed before it got to work; start it "
                               "sooner, or lengthen the window");
-    record_times(neighbor, trial);
+    fl_neighbor_record_times(neighbor, trial);
     if (!await_end(neighbor->program, trial, error) || !check_survival(neighbor, error))
         return false;
     if (!has_counted_work(neighbor) ||
@@ -210,6 +235,7 @@ void fl_neighbor_free(struct fl_neighbor *neighbor)
 {
     fl_cgroup_free(neighbor->job.cgroup);
     g_free(neighbor->job.folder);
+    g_free(neighbor->host_folder);
     g_string_free(neighbor->job.unread, true);
     cJSON_Delete(neighbor->job.status);
     cJSON_Delete(neighbor->job.first_status);

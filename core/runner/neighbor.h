@@ -7,6 +7,7 @@ struct fl_neighbor {
     const struct fl_planned_neighbor *plan;
     struct fl_tool_job job;
     struct fl_program *program; /* NULL until it is started. */
+    char *host_folder; /* Beneath its dir, if it has one. It sees that as the job's folder. */
     double work;
     double last_progress;
     double sampled_work; /* `work` and the job's `work_counted` at the last sample. */
@@ -28,6 +29,10 @@ bool fl_neighbor_watch(struct fl_neighbor *neighbor, GError **error);
 
 /* Waits for its end, and records its metrics. Fails unless it worked up to its stop. */
 bool fl_neighbor_report(struct fl_neighbor *neighbor, struct fl_trial_state *trial, GError **error);
+
+/* Once it is stopped. One that never got to work has none. */
+void fl_neighbor_record_times(const struct fl_neighbor *neighbor,
+                              const struct fl_trial_state *trial);
 
 /* From now on its work counts. Only the first call does anything. */
 void fl_neighbor_begin_counting(struct fl_neighbor *neighbor);

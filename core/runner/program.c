@@ -61,6 +61,7 @@ static bool launch(struct fl_program *program, struct fl_trial_state *trial,
         .stdout_path = order->stdout_path,
         .scratch = scratch,
         .mounts = order->mounts,
+        .workdir_source = order->workdir_source,
         .node = order->role == FL_ROLE_WORKLOAD ? &trial->arm->node : NULL,
         .syscall_rules = order->role == FL_ROLE_WORKLOAD ? fl_trial_syscall_rules(trial) : NULL,
         .completes_proc_cgroups =

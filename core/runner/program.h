@@ -22,6 +22,7 @@ struct fl_program_order {
     const fl_cgroup *cgroup;
     const char *stdout_path; /* From here on, all are optional. */
     GStrv mounts;
+    const char *workdir_source;
     fl_sifter sift;
     void *sift_data;
 };

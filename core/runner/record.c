@@ -91,6 +91,8 @@ static void add_arm(cJSON *entry, const fl_plan *plan, const struct fl_planned_a
                             "kernel's I/O throttling enforces, make it slow.");
     if (arm->neighbor_count && !arm->obstacle)
         fl_record_simulated(entry, "neighbors", "Their load is injected, with fio or stress-ng.");
+    if (arm->target.is_tightened && !arm->obstacle)
+        fl_record_simulated(entry, "target", "Its limits are lowered on purpose, for the window.");
 }
 
 static void declare_syscall_faults(cJSON *entry, const fl_plan *plan)
@@ -166,7 +168,7 @@ static void add_planned_limits(cJSON *entry, const fl_plan *plan, const fl_machi
             machine->parent ? fl_throttle_settings(&planned->disk, "DISK", machine->parent->version)
                             : NULL;
         list_settings(limits, caps);
-        list_settings(limits, planned->settings);
+        list_settings(limits, planned->arm->uses_running_service ? NULL : planned->settings);
         for (int j = 0; j < planned->neighbor_count; j++)
             list_settings(fl_record_neighbor_limits(arm, planned->neighbors[j].name),
                           planned->neighbors[j].settings);
@@ -184,6 +186,9 @@ enum fl_verdict fl_record_dry_run(cJSON *result, const GPtrArray *plans, const f
     FL_JSON_EACH (entry, fl_json_get(result, "scenarios")) {
         const fl_plan *plan = plans->pdata[index++];
         add_planned_limits(entry, plan, machine);
+        if (plan->scenario->intrusions->len)
+            fl_record_note(entry,
+                           "It touches what faultlab did not create, so it takes --allow-host.");
         fl_json_put_text(entry, "verdict", NULL);
         fl_json_put_text(entry, "reason", NULL);
         FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))

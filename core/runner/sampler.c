@@ -3,6 +3,7 @@
 #include "containers/counters.h"
 #include "core/runner/neighbor.h"
 #include "core/runner/series.h"
+#include "core/runner/target_watch.h"
 #include "lib/io.h"
 
 #include <math.h>
@@ -33,34 +34,58 @@ static bool sample_neighbor(struct fl_trial_state *trial, struct fl_neighbor *ne
 }
 
 /* The kernel counts no period while a cgroup is idle. */
-static double throttled_share(const struct fl_sampler *before, const struct fl_sampler *after)
+static double throttled_share(struct fl_cpu_sample before, struct fl_cpu_sample after)
 {
-    double periods = after->periods - before->periods;
+    double periods = after.periods - before.periods;
 
-    return periods == 0 ? 0 : (after->throttled_periods - before->throttled_periods) / periods;
+    return periods == 0 ? 0 : (after.throttled_periods - before.throttled_periods) / periods;
+}
+
+static struct fl_cpu_sample sample_cpu(const fl_cgroup *cgroup, bool has_quota)
+{
+    return (struct fl_cpu_sample){
+        .cpu_seconds = fl_counters_now(cgroup, "cpu_time"),
+        .periods = has_quota ? fl_counters_cpu_periods(cgroup) : NAN,
+        .throttled_periods = has_quota ? fl_counters_now(cgroup, "throttled_periods") : NAN,
+    };
+}
+
+/* `names` are those of its CPUs in use, its memory and its throttling. */
+static bool sample_cgroup(struct fl_trial_state *trial, const fl_cgroup *cgroup, bool has_quota,
+                          const char *const names[3], struct fl_cpu_sample *last, double seconds,
+                          GError **error)
+{
+    struct fl_cpu_sample before = *last;
+
+    *last = sample_cpu(cgroup, has_quota);
+    return add_if_known(trial, names[0], (last->cpu_seconds - before.cpu_seconds) / seconds,
+                        error) &&
+           add_if_known(trial, names[1], fl_counters_anon_bytes(cgroup), error) &&
+           add_if_known(trial, names[2], throttled_share(before, *last), error);
 }
 
 bool fl_sampler_tend(struct fl_trial_state *trial, GError **error)
 {
-    const fl_cgroup *container = trial->site.container;
-    bool has_quota = trial->arm->limits.cpu_limit_milli > 0;
-    struct fl_sampler before = trial->sampler;
-    const struct fl_sampler *after = &trial->sampler;
-    double seconds = fl_now() - fmax(before.taken, trial->started);
+    static const char *const of_container[] = {FL_SERIES_CPU, FL_SERIES_MEMORY,
+                                               FL_SERIES_THROTTLING};
+    static const char *const of_target[] = {FL_SERIES_TARGET_CPU, FL_SERIES_TARGET_MEMORY,
+                                            FL_SERIES_TARGET_THROTTLING};
+    struct fl_sampler *sampler = &trial->sampler;
+    const fl_cgroup *target = fl_target_watch_cgroup(trial);
+    double seconds = fl_now() - fmax(sampler->taken, trial->started);
 
     if (trial->setup.round < 0 || seconds < SAMPLE_SECONDS)
         return true;
-    trial->sampler = (struct fl_sampler){
-        .taken = fl_now(),
-        .cpu_seconds = fl_counters_now(container, "cpu_time"),
-        .periods = has_quota ? fl_counters_cpu_periods(container) : NAN,
-        .throttled_periods = has_quota ? fl_counters_now(container, "throttled_periods") : NAN,
-    };
+    /* Unlike the container's, its counters did not start with the trial. */
+    if (sampler->taken == 0)
+        sampler->target = (struct fl_cpu_sample){NAN, NAN, NAN};
+    sampler->taken = fl_now();
     for (guint i = 0; i < trial->neighbors->len; i++)
         if (!sample_neighbor(trial, trial->neighbors->pdata[i], error))
             return false;
-    return add_if_known(trial, FL_SERIES_CPU, (after->cpu_seconds - before.cpu_seconds) / seconds,
-                        error) &&
-           add_if_known(trial, FL_SERIES_MEMORY, fl_counters_anon_bytes(container), error) &&
-           add_if_known(trial, FL_SERIES_THROTTLING, throttled_share(&before, after), error);
+    return (trial->arm->arm->uses_running_service ||
+            sample_cgroup(trial, trial->site.container, trial->arm->limits.cpu_limit_milli > 0,
+                          of_container, &sampler->container, seconds, error)) &&
+           (!target ||
+            sample_cgroup(trial, target, true, of_target, &sampler->target, seconds, error));
 }

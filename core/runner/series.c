@@ -1,5 +1,6 @@
 #include "core/runner/series.h"
 
+#include "core/runner/guards.h"
 #include "lib/io.h"
 
 #include <math.h>
@@ -42,6 +43,7 @@ bool fl_series_add(struct fl_trial_state *trial, const char *name, double time, 
 {
     const int *fd = open_series(trial, name, error);
 
+    fl_guards_see(trial, name, value);
     if (!fd)
         return false;
     int written = dprintf(*fd, "%.6f,%.15g\n", time, value);

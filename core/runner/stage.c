@@ -2,6 +2,7 @@
 
 #include "containers/undo.h"
 #include "core/judge/judge.h"
+#include "core/judge/reach.h"
 #include "core/runner/trial.h"
 #include "lib/io.h"
 
@@ -101,6 +102,7 @@ bool fl_stage_close(struct fl_stage *stage, GError **error)
     for (int i = 0; i < FL_ARMS_MAX; i++)
         g_free(stage->arm_dirs[i]);
     fl_judge_summarize(stage->setup.entry);
+    fl_reach_judge(stage->setup.plan, stage->setup.entry);
     return is_gone;
 }
 

@@ -2,9 +2,11 @@
 
 #include "containers/counters.h"
 #include "core/judge/soundness.h"
+#include "core/runner/guards.h"
 #include "core/runner/loop.h"
 #include "core/runner/neighbor.h"
 #include "core/runner/series.h"
+#include "core/runner/target_watch.h"
 #include "core/runner/window.h"
 #include "lib/io.h"
 #include "lib/secrets.h"
@@ -67,11 +69,14 @@ const GArray *fl_trial_syscall_rules(const struct fl_trial_state *trial)
 
 static bool set_up(struct fl_trial_state *trial, GError **error)
 {
-    cJSON *limits = fl_json_put(fl_trial_arm_record(trial), "limits", cJSON_CreateObject());
+    g_autoptr(cJSON) unused = trial->arm->arm->uses_running_service ? cJSON_CreateObject() : NULL;
+    cJSON *limits =
+        unused ? unused : fl_json_put(fl_trial_arm_record(trial), "limits", cJSON_CreateObject());
 
     trial->injector =
         fl_injector_new(fl_trial_syscall_rules(trial), trial->setup.seed, trial->setup.round);
-    return fl_site_build(&trial->site, trial->setup.lab, trial->setup.plan, trial->arm, limits,
+    return fl_target_watch_prepare(trial, error) &&
+           fl_site_build(&trial->site, trial->setup.lab, trial->setup.plan, trial->arm, limits,
                          error) &&
            fl_window_prepare(trial, error);
 }
@@ -166,6 +171,9 @@ static bool measure(const struct fl_trial_state *trial, GError **error)
     if (workload)
         fl_json_put_number(trial->metrics, "exit_code", exit_code_of(trial, workload));
     fl_json_put_number(trial->metrics, "timed_out", trial->has_timed_out);
+    /* The zeros of an empty container would pass for the service's. */
+    if (trial->arm->arm->uses_running_service)
+        return true;
     count_syscall_faults(trial);
     if (!isnan(trial->anon_peak_bytes))
         fl_json_put_number(trial->metrics, "memory_anon_peak", trial->anon_peak_bytes);
@@ -207,7 +215,8 @@ static bool check_ending(const struct fl_trial_state *trial, GError **error)
 static bool check_metrics(const struct fl_trial_state *trial, GError **error)
 {
     return trial->setup.round < 0 ||
-           (fl_soundness_check_syscalls(trial->injector, error) &&
+           (fl_target_watch_check(trial, error) &&
+            fl_soundness_check_syscalls(trial->injector, error) &&
             fl_soundness_check_metrics(trial->setup.plan, trial->arm->arm, trial->metrics, error));
 }
 
@@ -225,6 +234,7 @@ static void tear_down(struct fl_trial_state *trial)
 
     if (fl_cgroup_remove(trial->helpers, &failure))
         fl_site_remove(&trial->site, &failure);
+    fl_lab_rewind(trial->setup.lab, trial->journal_mark, failure ? NULL : &failure);
     /* systemd signals every process of a unit that it stops, so what broke then is no evidence. */
     if (fl_lab_is_aborted(trial->setup.lab)) {
         g_clear_error(&trial->failure);
@@ -274,10 +284,13 @@ static void finish_programs(struct fl_trial_state *trial, bool are_neighbors)
 
 static void wind_up(struct fl_trial_state *trial)
 {
+    if (trial->setup.lab->abort)
+        fl_window_cut(trial);
     fl_window_lift_fault(trial);
     finish_programs(trial, false);
     attempt(trial, measure);
-    if (trial->is_done) {
+    if (trial->is_done && !trial->setup.lab->abort) {
+        fl_guards_report(trial);
         /* In this order, the first failure is the cause of the others. */
         attempt(trial, check_ending);
         fl_window_report(trial);
@@ -298,6 +311,7 @@ cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error)
         .file_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .record = cJSON_CreateObject(),
         .neighbors = g_ptr_array_new_with_free_func((GDestroyNotify)fl_neighbor_free),
+        .journal_mark = fl_journal_end(setup->lab->journal),
         .anon_peak_bytes = NAN,
         .window_opened = NAN,
     };
@@ -322,6 +336,8 @@ cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error)
     g_hash_table_unref(trial.series);
     g_hash_table_unref(trial.file_names);
     g_ptr_array_unref(trial.neighbors);
+    fl_target_watch_free(trial.target);
+    g_free(trial.posts);
     fl_injector_free(trial.injector);
     fl_cgroup_free(trial.helpers);
     fl_site_clear(&trial.site);

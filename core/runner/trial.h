@@ -32,6 +32,8 @@ cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error);
 
 struct fl_neighbor;
 struct fl_program;
+struct fl_target_watch;
+struct fl_watch_post;
 
 struct fl_trial_state {
     struct fl_trial_setup setup;
@@ -41,7 +43,10 @@ struct fl_trial_state {
     fl_cgroup *helpers;  /* Made on first use. */
     GPtrArray *programs; /* The neighbors' too. */
     GPtrArray *neighbors;
-    fl_injector *injector; /* For all its workloads together. */
+    struct fl_target_watch *target;      /* NULL without one. */
+    struct fl_watch_post *posts;         /* One for each guard; NULL until the first is armed. */
+    struct fl_journal_mark journal_mark; /* From before its first change. */
+    fl_injector *injector;               /* For all its workloads together. */
     struct fl_log_budget log_budget;
     GHashTable *series; /* From name to open file. */
     size_t series_bytes;

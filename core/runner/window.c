@@ -1,9 +1,12 @@
 #include "core/runner/window.h"
 
+#include "core/runner/guards.h"
 #include "core/runner/neighbor.h"
+#include "core/runner/target_watch.h"
 #include "lib/io.h"
 
 #include <math.h>
+#include <signal.h>
 
 enum {
     PROOF_POLL_USEC = 10000
@@ -36,6 +39,8 @@ static void answer_opening(struct fl_trial_state *trial)
     g_autoptr(cJSON) reply = cJSON_CreateObject();
 
     trial->is_window_opening = false;
+    fl_target_watch_begin(trial);
+    fl_guards_arm(trial);
     trial->window_opened = fl_now();
     fl_json_put_number(cJSON_AddObjectToObject(trial->record, "window"), "opened",
                        trial->window_opened - trial->started);
@@ -79,9 +84,14 @@ bool fl_window_tend(struct fl_trial_state *trial)
         can_open &=
             neighbor->plan->start_seconds > 0 || neighbor->work > 0 || neighbor->job.is_stopped;
     }
-    if (can_open)
+    if (!can_open)
+        return true;
+    GError *failure = NULL;
+    bool is_tightened = fl_target_watch_tighten(trial, &failure);
+    fl_trial_fail(trial, failure);
+    if (is_tightened)
         answer_opening(trial);
-    return true;
+    return is_tightened;
 }
 
 static bool refuse_order(GError **error)
@@ -98,6 +108,7 @@ bool fl_window_open(struct fl_trial_state *trial, GError **error)
     }
     trial->is_window_opening = true;
     trial->next_tick = 0;
+    fl_guards_arm_host(trial);
     return true;
 }
 
@@ -127,6 +138,14 @@ static void stop_neighbors(struct fl_trial_state *trial)
     }
 }
 
+static void end_pressure(struct fl_trial_state *trial)
+{
+    fl_guards_disarm(trial);
+    fl_target_watch_restore(trial);
+    stop_neighbors(trial);
+    fl_target_watch_end(trial);
+}
+
 bool fl_window_close(struct fl_trial_state *trial, GError **error)
 {
     cJSON *window = fl_json_get(trial->record, "window");
@@ -137,7 +156,7 @@ bool fl_window_close(struct fl_trial_state *trial, GError **error)
     fl_trial_sample_memory(trial);
     /* A worker that was lost since the last look must not pass unseen. */
     (void)fl_window_tend(trial);
-    stop_neighbors(trial);
+    end_pressure(trial);
     return true;
 }
 
@@ -161,8 +180,28 @@ void fl_window_put_neighbor_times(const struct fl_trial_state *trial, cJSON *obj
 
 void fl_window_lift_fault(struct fl_trial_state *trial)
 {
-    stop_neighbors(trial);
+    end_pressure(trial);
     fl_site_lift_caps(&trial->site);
+}
+
+void fl_window_cut(struct fl_trial_state *trial)
+{
+    cJSON *window = fl_json_get(trial->record, "window");
+
+    for (guint i = 0; i < trial->programs->len; i++) {
+        struct fl_program *program = trial->programs->pdata[i];
+        fl_program_record_stop(program, SIGKILL);
+        fl_child_begin_kill(program->child);
+    }
+    fl_site_lift_caps(&trial->site);
+    fl_target_watch_restore(trial);
+    /* The load comes from there. */
+    fl_worker_reap(trial->setup.worker);
+    stop_neighbors(trial);
+    if (window && !fl_json_get(window, "closed"))
+        fl_json_put_number(window, "closed", fl_now() - trial->started);
+    for (guint i = 0; i < trial->neighbors->len; i++)
+        fl_neighbor_record_times(trial->neighbors->pdata[i], trial);
 }
 
 void fl_window_report(struct fl_trial_state *trial)

@@ -1,4 +1,4 @@
-/* The measured window, and the neighbors that work while it is open. */
+/* The measured window, and what holds while it is open: neighbors, a target's limits, guards. */
 #pragma once
 
 #include "core/runner/trial.h"
@@ -16,8 +16,11 @@ bool fl_window_tend(struct fl_trial_state *trial);
 /* Adds "started" and "stopped", for the neighbors as a whole, once each has happened. */
 void fl_window_put_neighbor_times(const struct fl_trial_state *trial, cJSON *object);
 
-/* Stops the neighbors and lifts the disk's caps. */
+/* Restores the target, stops the neighbors and lifts the disk's caps. */
 void fl_window_lift_fault(struct fl_trial_state *trial);
+
+/* Before that, on an abort: kills all that makes load or pressure, and waits for no report. */
+void fl_window_cut(struct fl_trial_state *trial);
 
 /* After that: records what the neighbors did, or fails the trial. */
 void fl_window_report(struct fl_trial_state *trial);

@@ -2,6 +2,7 @@
 
 #include "core/scenario/neighbors.h"
 #include "core/scenario/params.h"
+#include "core/scenario/staging.h"
 #include "core/scenario/syscalls.h"
 #include "lib/text.h"
 
@@ -99,10 +100,10 @@ static bool check_cpu(const fl_scenario *scenario, const fl_arm *arm, const cJSO
     return true;
 }
 
-static bool complete_params(const fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
+static bool complete_params(fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
                             GError **error)
 {
-    if (!fl_params_complete(scenario, shape, arm, &arm->phases_seconds, error))
+    if (!fl_params_complete(scenario, shape, arm, error))
         return false;
     arm->timeout_seconds =
         fl_json_number(scenario->root, "timeout", arm->phases_seconds + TIMEOUT_MARGIN_SECONDS);
@@ -131,7 +132,7 @@ static bool add_arm(fl_scenario *scenario, const struct fl_shape *shape, const c
             return false;
     return check_cpu(scenario, arm, arm->settings, error) &&
            fl_syscalls_check_rules(scenario, arm, error) &&
-           complete_params(scenario, shape, arm, error) &&
+           complete_params(scenario, shape, arm, error) && fl_staging_check(scenario, arm, error) &&
            fl_neighbors_resolve(scenario, shape, arm, error);
 }
 

@@ -1,10 +1,10 @@
 #include "core/scenario/expectations.h"
 
+#include "core/scenario/amounts.h"
 #include "core/scenario/arms.h"
 #include "core/scenario/metrics.h"
 #include "core/scenario/neighbors.h"
 #include "lib/text.h"
-#include "lib/units.h"
 
 #include <math.h>
 
@@ -13,60 +13,6 @@ static const cJSON *given(const cJSON *source, const char *key)
     const cJSON *member = fl_json_get(source, key);
 
     return cJSON_IsNull(member) ? NULL : member;
-}
-
-static bool parse_bytes(const char *text, double *ret_value, GError **error)
-{
-    int64_t bytes;
-
-    if (!fl_parse_bytes(text, &bytes, error))
-        return false;
-    *ret_value = (double)bytes;
-    return true;
-}
-
-/* An undeclared metric is taken to be in seconds or bytes, whichever its bound can only be. */
-static bool parse_undeclared(const char *text, double *ret_value)
-{
-    if (g_ascii_tolower(text[strlen(text) - 1]) == 'm')
-        return false;
-    return fl_parse_duration(text, ret_value, NULL) || parse_bytes(text, ret_value, NULL);
-}
-
-/* For a unit of the user's own that is a time or a size, such as "ms" or "MiB". */
-static bool convert(const char *text, const char *unit, double *ret_value)
-{
-    g_autofree char *one = g_strconcat("1", unit, NULL);
-    double size;
-    double amount;
-
-    if (!(fl_parse_duration(one, &size, NULL) && fl_parse_duration(text, &amount, NULL)) &&
-        !(parse_bytes(one, &size, NULL) && parse_bytes(text, &amount, NULL)))
-        return false;
-    *ret_value = amount / size;
-    return true;
-}
-
-static bool parse_amount(const char *text, const char *unit, double *ret_value, GError **error)
-{
-    if (fl_parse_decimal(text, ret_value))
-        return !fl_streq(unit, "fraction") || *ret_value <= 1 ||
-               fl_fail(error, "the metric is a fraction of 1; did you mean \"%s%%\"?", text);
-    if (fl_streq(unit, "seconds"))
-        return fl_parse_duration(text, ret_value, error);
-    if (fl_streq(unit, "bytes"))
-        return parse_bytes(text, ret_value, error);
-    if (fl_streq(unit, "fraction") && fl_parse_percentage(text, ret_value))
-        return true;
-    if (unit ? convert(text, unit, ret_value) : text[0] && parse_undeclared(text, ret_value))
-        return true;
-    if (unit)
-        return fl_fail(error, "\"%s\" does not fit a metric whose unit is %s; write a plain number",
-                       text, unit);
-    return fl_fail(error,
-                   "\"%s\" is unclear for a metric without a unit; write a plain number, or give "
-                   "its unit under \"metrics\"",
-                   text);
 }
 
 static bool read_bound(const fl_scenario *scenario, const cJSON *bound, const char *unit,
@@ -83,7 +29,7 @@ static bool read_bound(const fl_scenario *scenario, const cJSON *bound, const ch
     if (fl_streq(unit, "text"))
         return fl_fail_at(scenario->document, bound, error,
                           "the metric is text; judge it with \"equals\" or \"contains\"");
-    if (is_ratio || parse_amount(text, unit, ret_value, error))
+    if (is_ratio || fl_amount_parse(text, unit, ret_value, error))
         return true;
     fl_document_blame(scenario->document, bound, error);
     return false;
@@ -99,7 +45,7 @@ static bool read_equals(const fl_scenario *scenario, struct fl_expectation *expe
     if (!cJSON_IsString(equals) || (unit && !fl_streq(unit, "text")))
         return read_bound(scenario, equals, unit, false, &expectation->equals_number, error);
     expectation->equals_text = equals->valuestring;
-    if (!unit && !parse_amount(equals->valuestring, NULL, &expectation->equals_number, NULL))
+    if (!unit && !fl_amount_parse(equals->valuestring, NULL, &expectation->equals_number, NULL))
         expectation->equals_number = NAN;
     return true;
 }
@@ -163,6 +109,7 @@ static bool check_measurable_in(const fl_scenario *scenario, const fl_arm *arm, 
                                 GError **error)
 {
     const char *name = metric->valuestring;
+    const char *from = fl_json_string(fl_json_get(scenario->metrics, name), "from");
     g_autoptr(cJSON) of_neighbors = cJSON_CreateObject();
 
     if (fl_streq(name, "memory_of_limit") &&
@@ -171,9 +118,16 @@ static bool check_measurable_in(const fl_scenario *scenario, const fl_arm *arm, 
                           "arm \"%s\" has no limit to measure against; set "
                           "container.memory_limit, or judge memory_anon_peak",
                           arm->name);
+    if (arm->uses_running_service && fl_metric_is_of_workload(name))
+        return fl_fail_at(scenario->document, metric, error,
+                          "arm \"%s\" starts no workload to measure this of; name a \"target\", "
+                          "and judge one of its metrics, such as target_cpu_time",
+                          arm->name);
+    if (fl_streq(from, "target") && !fl_json_get(arm->settings, "target"))
+        return fl_fail_at(scenario->document, metric, error,
+                          "arm \"%s\" has no target; move \"target\" to the top level", arm->name);
     fl_neighbors_describe_metrics(arm, of_neighbors);
-    return !fl_streq(fl_json_string(fl_json_get(scenario->metrics, name), "from"), "neighbor") ||
-           fl_json_get(of_neighbors, name) ||
+    return !fl_streq(from, "neighbor") || fl_json_get(of_neighbors, name) ||
            fl_fail_at(scenario->document, metric, error,
                       "arm \"%s\" has no neighbor that reports this; judge an arm that has",
                       arm->name);

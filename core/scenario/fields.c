@@ -67,10 +67,36 @@ static const struct fl_field neighbor_fields[] = {
     {"options", FL_FIELD_TOOL_OPTIONS, .help = "The tool's options. Only those listed for it pass."},
     {"container", FL_FIELD_OBJECT, .fields = neighbor_container_fields,
      .help = "Its own resources. Its memory_limit defaults to 1Gi more than it is asked to fill."},
+    {"dir", FL_FIELD_PATH,
+     .help = "For fio: a folder on the host's disk to press on, in place of the scratch disk. It takes --allow-host."},
     {"start", FL_FIELD_DURATION, .min = 0, .max = DURATION_MAX_SECONDS,
      .help = "From the window's opening, which waits for those that start at 0, the default."},
     {"duration", FL_FIELD_DURATION, .min = 0.1, .max = DURATION_MAX_SECONDS,
      .help = "How long it works; by default for the rest of the window."},
+    {0},
+};
+
+static const struct fl_field target_fields[] = {
+    {"cgroup", FL_FIELD_STRING, .help = "A path in the hierarchy, or a folder under /sys/fs/cgroup."},
+    {"pid", FL_FIELD_COUNT, .min = 1, .max = 4194304, .help = "A process, with its cgroup if that is its own."},
+    {"unit", FL_FIELD_STRING, .help = "A systemd unit."},
+    {"pod", FL_FIELD_STRING, .help = "A pod on this node: NAMESPACE/NAME, where * is any text, or a UID."},
+    {"cpu_request", FL_FIELD_CPU, .help = "A lower CPU weight for the window. Each limit takes --allow-host."},
+    {"cpu_limit", FL_FIELD_CPU, .help = "A lower CPU quota for the window."},
+    {"memory_limit", FL_FIELD_BYTES, .min = 1 << 20, .max = 1LL << 49,
+     .help = "A lower memory limit for the window."},
+    {"pids_limit", FL_FIELD_COUNT, .min = 1, .max = 4194304,
+     .help = "A lower limit on processes and threads for the window."},
+    {0},
+};
+
+static const struct fl_field guard_fields[] = {
+    {"metric", FL_FIELD_STRING, .is_required = true,
+     .help = "A live series, such as error_rate, latency_p99 or host.free_memory."},
+    {"above", FL_FIELD_BOUND, .help = "It trips at any higher value."},
+    {"below", FL_FIELD_BOUND, .help = "It trips at any lower value."},
+    {"for", FL_FIELD_DURATION, .min = 0, .max = DURATION_MAX_SECONDS,
+     .help = "How long the series must stay there; by default one value is enough."},
     {0},
 };
 
@@ -92,7 +118,9 @@ static const struct fl_field requires_fields[] = {
     {"container", FL_FIELD_OBJECT, .fields = container_fields,                                     \
      .help = "The container's resources, with their meaning in Kubernetes."},                      \
     {"neighbors", FL_FIELD_MAP, .is_patched = true, .fields = neighbor_fields,                     \
-     .help = "Programs that compete with the workload during the measured window."}
+     .help = "Programs that compete with the workload during the measured window."},                 \
+    {"target", FL_FIELD_OBJECT, .fields = target_fields,                                           \
+     .help = "Something already running on this host, to observe and perhaps to tighten."}
 
 static const struct fl_field arm_fields[] = {
     {"extends", FL_FIELD_NAME, .help = "The arm to start from, in place of the top level."},
@@ -150,6 +178,8 @@ const struct fl_field fl_scenario_fields[] = {
     {"metrics", FL_FIELD_MAP, .fields = metric_fields,
      .help = "Describes your own metrics, or overrides a plugin's."},
     {"expect", FL_FIELD_LIST, .fields = expectation_fields, .help = "What must hold."},
+    {"abort_if", FL_FIELD_LIST, .takes_one = true, .fields = guard_fields,
+     .help = "One guard, or a list. A guard that trips lifts the fault and aborts the run."},
     {"trials", FL_FIELD_COUNT, .min = 1, .max = FL_TRIALS_MAX,
      .help = "Trials of each arm before judging; 5 by default."},
     {"max_trials", FL_FIELD_COUNT, .min = 1, .max = FL_TRIALS_MAX,
@@ -163,7 +193,7 @@ const struct fl_field fl_scenario_fields[] = {
 /* clang-format on */
 
 const char *const fl_setting_keys[] = {"params",    "jdk",       "jvm_args", "requires",
-                                       "container", "neighbors", NULL};
+                                       "container", "neighbors", "target",   NULL};
 
 const struct fl_field *fl_field_find(const struct fl_field *fields, const char *name)
 {

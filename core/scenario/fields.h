@@ -52,6 +52,8 @@ struct fl_field {
     enum fl_field_type type;
     bool is_required;
     bool is_phase;
+    bool is_workload;
+    bool takes_one;  /* A list whose one object may stand alone. */
     bool is_patched; /* Arms merge into it, so null removes, and no key is required until then. */
     const char *help;
     const char *fallback;

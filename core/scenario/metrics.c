@@ -27,20 +27,59 @@ static const struct fl_metric runner_metrics[] = {
     {"io_pressure", "seconds", "lower", "Time in which some thread waited for I/O (cgroup v2)."},
 };
 
-cJSON *fl_metrics_of_runner(void)
+static const struct fl_metric target_metrics[] = {
+    {"target_cpu_time", "seconds", "lower", "CPU time that the target used in the window."},
+    {"target_cpu_wait_time", "seconds", "lower", "How long its threads waited for a CPU, summed."},
+    {"target_throttled_periods", "count", "lower", "Periods in which its CPU quota ran out."},
+    {"target_throttled_time", "seconds", "lower", "Time that it spent waiting for CPU quota."},
+    {"target_major_faults", "count", "lower", "Page faults that it had to read a disk for."},
+    {"target_oom_kills", "count", "lower", "Its processes that the kernel killed for memory."},
+    {"target_pids_refused", "count", "lower", "Forks and threads that a pids limit refused it."},
+    {"target_exits", "count", "lower",
+     "Its processes at the window's opening that had gone by the close."},
+    {"target_cpu_pressure", "seconds", "lower", "Time in which it waited for a CPU (cgroup v2)."},
+    {"target_memory_pressure", "seconds", "lower",
+     "Time in which it waited for memory (cgroup v2)."},
+    {"target_io_pressure", "seconds", "lower", "Time in which it waited for I/O (cgroup v2)."},
+};
+
+static cJSON *describe_all(const struct fl_metric *table, size_t count, const char *from)
 {
     cJSON *metrics = cJSON_CreateObject();
 
-    for (size_t i = 0; i < G_N_ELEMENTS(runner_metrics); i++)
-        fl_json_put(metrics, runner_metrics[i].name,
-                    fl_describe_metric(&runner_metrics[i], "runner"));
+    for (size_t i = 0; i < count; i++)
+        fl_json_put(metrics, table[i].name, fl_describe_metric(&table[i], from));
     return metrics;
+}
+
+cJSON *fl_metrics_of_runner(void)
+{
+    return describe_all(runner_metrics, G_N_ELEMENTS(runner_metrics), "runner");
+}
+
+cJSON *fl_metrics_of_target(void)
+{
+    return describe_all(target_metrics, G_N_ELEMENTS(target_metrics), "target");
 }
 
 bool fl_metric_is_runners(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(runner_metrics); i++)
         if (fl_streq(runner_metrics[i].name, name))
+            return true;
+    return false;
+}
+
+bool fl_metric_is_of_workload(const char *name)
+{
+    return fl_metric_is_runners(name) && !fl_streq(name, "wall_time") &&
+           !fl_streq(name, "timed_out");
+}
+
+static bool has_target(const fl_scenario *scenario)
+{
+    for (guint i = 0; i < scenario->arms->len; i++)
+        if (fl_json_get(((const fl_arm *)scenario->arms->pdata[i])->settings, "target"))
             return true;
     return false;
 }
@@ -120,6 +159,7 @@ bool fl_metrics_describe(fl_scenario *scenario, GError **error)
     };
     const cJSON *declared = fl_json_get(scenario->root, "metrics");
     g_autoptr(cJSON) runners = fl_metrics_of_runner();
+    g_autoptr(cJSON) targets = has_target(scenario) ? fl_metrics_of_target() : NULL;
 
     if (cJSON_GetArraySize(declared) > DECLARED_MAX)
         return fl_fail_at(scenario->document, declared, error,
@@ -129,6 +169,8 @@ bool fl_metrics_describe(fl_scenario *scenario, GError **error)
         fl_json_put_copy(scenario->metrics, metric->string, metric);
     for (guint i = 0; i < scenario->arms->len; i++)
         fl_neighbors_describe_metrics(scenario->arms->pdata[i], scenario->metrics);
+    FL_JSON_EACH (metric, targets)
+        fl_json_put_copy(scenario->metrics, metric->string, metric);
     FL_JSON_EACH (metric, runners)
         fl_json_put_copy(scenario->metrics, metric->string, metric);
 

@@ -7,6 +7,12 @@
 cJSON *fl_metrics_of_runner(void);
 bool fl_metric_is_runners(const char *name);
 
+/* Whether it is one of those that an arm without a workload lacks. */
+bool fl_metric_is_of_workload(const char *name);
+
+/* Those that it measures of a target. */
+cJSON *fl_metrics_of_target(void);
+
 /* Fills in scenario->metrics. */
 bool fl_metrics_describe(fl_scenario *scenario, GError **error);
 

@@ -1,6 +1,7 @@
 #include "core/scenario/neighbors.h"
 
 #include "core/host/describe.h"
+#include "core/scenario/staging.h"
 #include "core/scenario/values.h"
 #include "lib/text.h"
 #include "lib/units.h"
@@ -33,6 +34,27 @@ static bool resolve_options(fl_scenario *scenario, const struct fl_shape *shape,
     return false;
 }
 
+static bool resolve_dir(fl_scenario *scenario, cJSON *neighbor, GError **error)
+{
+    const struct fl_tool *tool = fl_tool_of(neighbor);
+    const cJSON *dir = fl_json_get(neighbor, "dir");
+
+    if (!dir)
+        return true;
+    if (!tool->file_bytes)
+        return fl_fail_at(scenario->document, dir, error,
+                          "%s uses no disk; remove this, or use fio", tool->name);
+    fl_json_put_number(neighbor, "file_bytes",
+                       (double)tool->file_bytes(fl_json_get(neighbor, "options"), INT64_MAX));
+    fl_staging_note_intrusion(scenario, dir, "press on a disk of the host");
+    return true;
+}
+
+bool fl_neighbors_uses_scratch_disk(const cJSON *neighbor)
+{
+    return fl_tool_of(neighbor)->file_bytes && !fl_json_get(neighbor, "dir");
+}
+
 static bool resolve(fl_scenario *scenario, const struct fl_shape *shape, const fl_arm *arm,
                     cJSON *neighbor, GError **error)
 {
@@ -46,7 +68,8 @@ static bool resolve(fl_scenario *scenario, const struct fl_shape *shape, const f
                           "in arm \"%s\" this neighbor has no tool; add \"tool\": \"fio\" or "
                           "\"stress-ng\"",
                           arm->name);
-    if (!resolve_options(scenario, shape, tool, neighbor, error))
+    if (!resolve_options(scenario, shape, tool, neighbor, error) ||
+        !resolve_dir(scenario, neighbor, error))
         return false;
 
     const cJSON *limit = fl_json_get(fl_json_get(neighbor, "container"), "memory_limit");
@@ -64,10 +87,10 @@ static double size_files(cJSON *neighbors, double disk_bytes)
     int users = 0;
 
     FL_JSON_EACH (neighbor, neighbors)
-        users += fl_tool_of(neighbor)->file_bytes != NULL;
+        users += fl_neighbors_uses_scratch_disk(neighbor);
     FL_JSON_EACH (neighbor, neighbors) {
         const struct fl_tool *tool = fl_tool_of(neighbor);
-        if (!tool->file_bytes)
+        if (!fl_neighbors_uses_scratch_disk(neighbor))
             continue;
         double bytes = (double)tool->file_bytes(fl_json_get(neighbor, "options"),
                                                 (int64_t)(disk_bytes / users));
@@ -77,7 +100,8 @@ static double size_files(cJSON *neighbors, double disk_bytes)
     return total;
 }
 
-/* fio never works on a disk of the host, so an arm with fio has a scratch disk in any case. */
+/* fio works on a disk of the host only if it is given a dir, so otherwise it gets a scratch disk.
+ */
 static bool size_disk(fl_scenario *scenario, const fl_arm *arm, GError **error)
 {
     cJSON *neighbors = fl_json_get(arm->settings, "neighbors");
@@ -93,6 +117,12 @@ static bool size_disk(fl_scenario *scenario, const fl_arm *arm, GError **error)
                           "raise this, or lower their size",
                           arm->name, needed);
     }
+    if (files_bytes > 0 && arm->uses_running_service)
+        return fl_fail_at(
+            scenario->document, neighbors, error,
+            "in arm \"%s\" fio would press on a scratch disk that the running service "
+            "does not use; give it a \"dir\" on the service's disk",
+            arm->name);
     if (!disk && files_bytes > 0) {
         g_autofree char *location = fl_document_locate(scenario->document, neighbors);
         g_ptr_array_add(scenario->warnings,

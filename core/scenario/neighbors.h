@@ -12,6 +12,8 @@
 bool fl_neighbors_resolve(fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
                           GError **error);
 
+bool fl_neighbors_uses_scratch_disk(const cJSON *neighbor);
+
 /* Adds the metrics of the arm's neighbors, described by their full names. */
 void fl_neighbors_describe_metrics(const fl_arm *arm, cJSON *metrics);
 

@@ -1,6 +1,8 @@
 #include "core/scenario/params.h"
 
+#include "core/scenario/staging.h"
 #include "core/scenario/values.h"
+#include "lib/http_syntax.h"
 #include "lib/text.h"
 
 static struct fl_field field_of(const cJSON *option)
@@ -9,6 +11,7 @@ static struct fl_field field_of(const cJSON *option)
         .type = fl_value_type_named(fl_json_string(option, "type")),
         .is_required = fl_json_flag(option, "required"),
         .is_phase = fl_json_flag(option, "phase"),
+        .is_workload = fl_json_flag(option, "workload"),
         .help = fl_json_string(option, "help"),
         .fallback = fl_json_string(option, "default"),
         .min = fl_json_number(option, "min", 0),
@@ -59,11 +62,11 @@ void fl_fields_free(struct fl_field *fields)
 }
 
 struct completion {
-    const fl_scenario *scenario;
+    fl_scenario *scenario;
     const struct fl_shape *shape;
-    const fl_arm *arm;
+    fl_arm *arm;
     cJSON *written; /* The arm's settings without any default. */
-    double phases_seconds;
+    bool has_whole_url;
 };
 
 static bool is_given(const cJSON *value)
@@ -101,6 +104,19 @@ static bool refuse_absence(const struct completion *completion, const char *path
                       option->help ? option->help : "");
 }
 
+static bool check_url(struct completion *completion, const cJSON *url, GError **error)
+{
+    if (!completion->arm->uses_running_service) {
+        if (fl_url_check_loopback(url->valuestring, error))
+            return true;
+        fl_document_blame(completion->scenario->document, url, error);
+        return false;
+    }
+    completion->has_whole_url |= !strstr(url->valuestring, FL_PORT_VARIABLE);
+    fl_staging_note_intrusion(completion->scenario, url, "send requests to a running service");
+    return true;
+}
+
 static bool complete(struct completion *completion, const struct fl_field *option, cJSON *object,
                      const char *parent_path, GError **error)
 {
@@ -112,8 +128,11 @@ static bool complete(struct completion *completion, const struct fl_field *optio
         if (!check_company(completion, option, value, error) ||
             !fl_shape_fill_fallback(completion->shape, option, object, error))
             return false;
+        if (option->type == FL_FIELD_URL && fl_json_string(object, option->name) &&
+            !check_url(completion, fl_json_get(object, option->name), error))
+            return false;
         if (option->is_phase)
-            completion->phases_seconds += fl_json_number(object, option->name, 0);
+            completion->arm->phases_seconds += fl_json_number(object, option->name, 0);
         if (option->type == FL_FIELD_OBJECT &&
             !complete(completion, option->fields, fl_json_ensure_object(object, option->name), path,
                       error))
@@ -125,15 +144,25 @@ static bool complete(struct completion *completion, const struct fl_field *optio
     return true;
 }
 
-bool fl_params_complete(const fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
-                        double *ret_phases_seconds, GError **error)
+static const struct fl_field *find_workload(const struct fl_field *option)
+{
+    while (option && option->name && !option->is_workload)
+        option++;
+    return option && option->name ? option : NULL;
+}
+
+bool fl_params_complete(fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
+                        GError **error)
 {
     g_autoptr(cJSON) written = cJSON_Duplicate(arm->settings, true);
-    struct completion completion = {scenario, shape, arm, written, 0};
+    struct completion completion = {scenario, shape, arm, written, false};
+    cJSON *params = fl_json_ensure_object(arm->settings, "params");
+    const struct fl_field *workload = find_workload(shape->params);
+    g_autofree char *workload_path = workload ? g_strconcat("params.", workload->name, NULL) : NULL;
 
-    if (!complete(&completion, shape->params, fl_json_ensure_object(arm->settings, "params"),
-                  "params", error))
+    arm->uses_running_service = workload && !is_given(fl_json_get(params, workload->name));
+    if (!complete(&completion, shape->params, params, "params", error))
         return false;
-    *ret_phases_seconds = completion.phases_seconds;
-    return true;
+    return !workload || !arm->uses_running_service || completion.has_whole_url ||
+           refuse_absence(&completion, workload_path, workload, error);
 }

@@ -9,5 +9,5 @@ struct fl_field *fl_fields_from_options(const cJSON *options);
 void fl_fields_free(struct fl_field *fields);
 
 /* Checks the arm's merged params as a whole, fills in the defaults, and sums the phases. */
-bool fl_params_complete(const fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
-                        double *ret_phases_seconds, GError **error);
+bool fl_params_complete(fl_scenario *scenario, const struct fl_shape *shape, fl_arm *arm,
+                        GError **error);

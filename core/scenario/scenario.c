@@ -3,6 +3,7 @@
 #include "core/scenario/arms.h"
 #include "core/scenario/assign.h"
 #include "core/scenario/expectations.h"
+#include "core/scenario/guards.h"
 #include "core/scenario/metrics.h"
 #include "core/scenario/params.h"
 #include "core/scenario/shape.h"
@@ -122,7 +123,8 @@ static bool load(fl_scenario *scenario, const GString *text, const struct fl_loa
         return false;
     scenario->name = fl_json_string(scenario->root, "name");
     return read_trial_counts(scenario, options->trials > 0, error) &&
-           fl_metrics_describe(scenario, error) && fl_expectations_read(scenario, error);
+           fl_metrics_describe(scenario, error) && fl_expectations_read(scenario, error) &&
+           fl_guards_read(scenario, error);
 }
 
 static char *folder_of(const char *path)
@@ -147,6 +149,7 @@ fl_scenario *fl_scenario_load_text(const char *path, const GString *text,
     scenario->document = fl_document_new(path);
     scenario->arms = g_ptr_array_new_with_free_func((GDestroyNotify)fl_arm_free);
     scenario->expectations = g_array_new(false, false, sizeof(struct fl_expectation));
+    scenario->guards = g_array_new(false, false, sizeof(struct fl_guard));
     scenario->secrets = g_ptr_array_new_with_free_func(g_free);
     scenario->warnings = g_ptr_array_new_with_free_func(g_free);
     scenario->intrusions = g_ptr_array_new_with_free_func(g_free);
@@ -169,6 +172,7 @@ void fl_scenario_free(fl_scenario *scenario)
     g_free(scenario->folder);
     g_ptr_array_unref(scenario->arms);
     g_array_unref(scenario->expectations);
+    g_array_unref(scenario->guards);
     g_ptr_array_unref(scenario->secrets);
     g_ptr_array_unref(scenario->warnings);
     g_ptr_array_unref(scenario->intrusions);

@@ -7,8 +7,9 @@
 typedef struct fl_arm {
     const char *name;
     bool is_optional;
-    cJSON *settings; /* Its fl_setting_keys, merged and canonical. */
-    cJSON *shown;    /* The same as the user wrote them, with nothing secret. */
+    bool uses_running_service; /* It starts no workload. */
+    cJSON *settings;           /* Its fl_setting_keys, merged and canonical. */
+    cJSON *shown;              /* The same as the user wrote them, with nothing secret. */
     double phases_seconds;
     double timeout_seconds;
 } fl_arm;
@@ -27,6 +28,26 @@ struct fl_expectation {
     const char *contains;
 };
 
+enum fl_guard_source {
+    FL_GUARD_PLUGIN,
+    FL_GUARD_HOST,
+    FL_GUARD_CONTAINER,
+    FL_GUARD_TARGET,
+    FL_GUARD_NEIGHBOR,
+};
+
+/* An absent bound is NaN. */
+struct fl_guard {
+    const char *metric;
+    const char *unit;
+    enum fl_guard_source source;
+    double above;
+    double below;
+    double below_share; /* Of all the host's memory, or of a disk. */
+    double seconds;
+    bool is_default;
+};
+
 typedef struct fl_scenario {
     char *path;
     char *folder;
@@ -34,6 +55,7 @@ typedef struct fl_scenario {
     const fl_plugin_info *plugin;
     GPtrArray *arms;
     GArray *expectations;
+    GArray *guards;
     cJSON *metrics; /* By name: the runner's, the plugin's and the user's. */
     int trials;
     int max_trials;

@@ -73,6 +73,10 @@ static cJSON *field_schema(const struct fl_field *field)
         fl_json_put(schema, "items", object_schema(field->fields, true));
     else if (field->type == FL_FIELD_TOOL_OPTIONS)
         fl_json_put(schema, "anyOf", tool_schemas());
+    if (field->takes_one) {
+        cJSON_AddItemToArray(fl_json_get(schema, "type"), cJSON_CreateString("object"));
+        add_properties(schema, field->fields, true);
+    }
     if (field->type == FL_FIELD_MAP && field->is_patched)
         or_null(fl_json_get(schema, "additionalProperties"));
     return schema;

@@ -37,6 +37,8 @@ static bool check_members(const struct fl_shape *shape, const struct fl_field *f
 static bool check_collection(const struct fl_shape *shape, const struct fl_field *field,
                              cJSON *value, GError **error)
 {
+    if (field->takes_one && cJSON_IsObject(value))
+        return fl_shape_check(shape, field->fields, value, error);
     if (field->type == FL_FIELD_LIST && !cJSON_IsArray(value))
         return fl_fail_at(shape->document, value, error, "write a list, such as [{...}, {...}]");
     if (field->type == FL_FIELD_MAP && !cJSON_IsObject(value))

@@ -46,7 +46,7 @@ static const struct fl_option options[] = {
      .offset = offsetof(struct config, args),
      .help = "Its arguments; ${PORT} is each JVM's own free port. It must exit by itself, unless "
              "ready has a url, port or log."},
-    FL_READY_OPTIONS(offsetof(struct config, ready)),
+    FL_READY_OPTIONS(offsetof(struct config, ready), NULL),
     {.name = "change",
      .type = FL_OPTION_CHOICE,
      .offset = offsetof(struct config, change),

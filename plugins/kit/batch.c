@@ -1,6 +1,6 @@
 #include "plugins/kit/batch.h"
 
-#include "plugins/kit/metrics_file.h"
+#include "plugins/kit/metrics_tail.h"
 
 enum fl_status fl_batch_run(const struct fl_host *host, const struct fl_trial *trial,
                             const char *const *argv)
@@ -18,7 +18,9 @@ enum fl_status fl_batch_run(const struct fl_host *host, const struct fl_trial *t
     });
     if (!program)
         return FL_FAILED;
+    fl_metrics_tail *tail = fl_metrics_tail_start(host, trial, variable);
     host->wait(program, -1);
+    fl_metrics_tail_finish(tail);
     host->close_window();
     if (!fl_metrics_file_read(variable, program, host->text, &error))
         return host->fail(FL_FAILED, "%s", error->message);

@@ -1,5 +1,6 @@
 #include "plugins/kit/http.h"
 
+#include "lib/http_syntax.h"
 #include "lib/io.h"
 
 struct connection {
@@ -24,6 +25,12 @@ static size_t take_body(char *data, size_t size, size_t count, void *body)
     return size * count;
 }
 
+void fl_http_set_trust(CURL *handle, bool is_loopback)
+{
+    curl_easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, is_loopback ? 0L : 1L);
+    curl_easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, is_loopback ? 0L : 2L);
+}
+
 CURL *fl_http_request_new(const char *url, GString *body)
 {
     CURL *handle = curl_easy_init();
@@ -32,9 +39,7 @@ CURL *fl_http_request_new(const char *url, GString *body)
     /* http_proxy would otherwise capture even loopback. */
     curl_easy_setopt(handle, CURLOPT_PROXY, "");
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    /* No certificate names loopback, and the peer is the process that we started. */
-    curl_easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, 0L);
-    curl_easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, 0L);
+    fl_http_set_trust(handle, url && fl_url_check_loopback(url, NULL));
     curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, body);
     return handle;

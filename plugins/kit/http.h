@@ -1,4 +1,4 @@
-/* HTTP clients for a service on loopback. */
+/* HTTP clients for the service under test. */
 #pragma once
 
 #include "lib/error.h"
@@ -10,6 +10,9 @@
  * timeout: at the trial's own, the runner kills the server, which ends the call.
  */
 CURL *fl_http_request_new(const char *url, GString *body);
+
+/* No certificate names loopback. Any other host must show one that the system trusts. */
+void fl_http_set_trust(CURL *handle, bool is_loopback);
 
 /* What was stored as CURLOPT_PRIVATE. */
 void *fl_http_request_owner(CURL *handle);

@@ -25,7 +25,9 @@ struct generator {
     cJSON *causes;
     struct fl_tally total;
     struct fl_recent recent;
-    struct fl_tally live; /* Rebuilt for each set of points. */
+    struct fl_tally live;  /* Rebuilt for each set of points. */
+    int64_t earlier_ended; /* Of `total`, what the live error rate leaves out. */
+    int64_t earlier_errors;
 };
 
 static double elapsed(const struct generator *generator)
@@ -69,10 +71,9 @@ static void count_overdue(double due, void *data)
 }
 
 /* The figures that are both metrics and series. */
-static void publish(const struct fl_tally *tally, void (*record)(const char *name, double value))
+static void publish(const struct fl_tally *tally, double error_rate,
+                    void (*record)(const char *name, double value))
 {
-    double requests = (double)fl_tally_ended(tally);
-    double errors = (double)fl_tally_errors(tally);
     const struct {
         const char *name;
         double value;
@@ -80,15 +81,32 @@ static void publish(const struct fl_tally *tally, void (*record)(const char *nam
         {"latency_p50", fl_tally_latency(tally, 0.5)},
         {"latency_p99", fl_tally_latency(tally, 0.99)},
         {"latency_max", fl_tally_latency(tally, 1)},
-        {"requests", requests},
-        {"errors", errors},
-        {"error_rate", requests > 0 ? errors / requests : NAN},
+        {"requests", (double)fl_tally_ended(tally)},
+        {"errors", (double)fl_tally_errors(tally)},
+        {"error_rate", error_rate},
         {"unfinished", (double)tally->counts[FL_FATE_UNFINISHED]},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
         if (!isnan(figures[i].value))
             record(figures[i].name, figures[i].value);
+}
+
+/*
+ * Once all is sent, the last second stretches to the end. Otherwise one straggler would first leave
+ * a guard without a rate, and then make that 100%.
+ */
+static double live_error_rate(struct generator *generator, double now)
+{
+    int64_t ended = fl_tally_ended(&generator->total);
+    int64_t errors = fl_tally_errors(&generator->total);
+
+    if (now <= generator->schedule.duration_seconds) {
+        generator->earlier_ended = ended - fl_tally_ended(&generator->live);
+        generator->earlier_errors = errors - fl_tally_errors(&generator->live);
+    }
+    ended -= generator->earlier_ended;
+    return ended > 0 ? (double)(errors - generator->earlier_errors) / (double)ended : NAN;
 }
 
 static void send_points(struct generator *generator)
@@ -100,7 +118,7 @@ static void send_points(struct generator *generator)
         return;
     fl_recent_sum(&generator->recent, now, &generator->live);
     fl_transfers_each(generator->transfers, count_overdue, generator);
-    publish(&generator->live, generator->host->point);
+    publish(&generator->live, live_error_rate(generator, now), generator->host->point);
     generator->host->point("overdue", (double)generator->live.counts[FL_FATE_OVERDUE]);
 }
 
@@ -177,7 +195,7 @@ static bool generate(struct generator *generator, GError **error)
 static void report(const struct generator *generator, bool is_measured)
 {
     if (is_measured) {
-        publish(&generator->total, generator->host->number);
+        publish(&generator->total, fl_tally_error_rate(&generator->total), generator->host->number);
         fl_causes_report(generator->host, generator->causes);
     }
     if (generator->load->lost_connection_note && fl_json_get(generator->causes, FL_CONNECTION_LOST))

@@ -62,6 +62,7 @@ bool fl_mix_add(GPtrArray *mix, const struct fl_request *request, const struct f
         .body = body ? fl_expand_port(body, port->number) : NULL,
         .weight = request->weight > 0 ? request->weight : 1,
     };
+    entry->is_loopback = fl_url_check_loopback(entry->url, NULL);
     g_ptr_array_add(mix, entry);
     return fl_statuses_parse(first_given(request->expect_status, shared->expect_status, "2xx"),
                              &entry->expected, error);
@@ -98,6 +99,7 @@ void fl_mix_apply(const struct fl_mix_entry *entry, CURL *handle)
     bool takes_body = entry->method[0] == 'P';
 
     curl_easy_setopt(handle, CURLOPT_URL, entry->url);
+    fl_http_set_trust(handle, entry->is_loopback);
     curl_easy_setopt(handle, CURLOPT_HTTPHEADER, entry->headers);
     curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, entry->method);
     curl_easy_setopt(handle, CURLOPT_FORBID_REUSE, (long)asks_to_close(entry->headers));

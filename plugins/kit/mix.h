@@ -19,6 +19,7 @@ struct fl_request {
 /* A request that is ready to be sent. */
 struct fl_mix_entry {
     char *url;
+    bool is_loopback;
     const char *method;
     struct curl_slist *headers;
     char *body;

@@ -15,17 +15,17 @@ struct fl_ready {
 };
 
 /* clang-format off */
-/* Option rows for the struct fl_ready at `base`. */
-#define FL_READY_OPTIONS(base)                                                                     \
+/* Option rows for the struct fl_ready at `base`. `process_key` may name what a process takes. */
+#define FL_READY_OPTIONS(base, process_key)                                                        \
     {.name = "ready.url", .type = FL_OPTION_URL, .offset = (base) + offsetof(struct fl_ready, url),\
      .help = "It is ready once a GET there is answered with 2xx or 3xx."},                         \
     {.name = "ready.headers", .type = FL_OPTION_HEADERS, .needs = "params.ready.url",              \
      .offset = (base) + offsetof(struct fl_ready, headers),                                        \
      .help = "The headers of that request."},                                                      \
-    {.name = "ready.port", .type = FL_OPTION_PORT,                                                 \
+    {.name = "ready.port", .type = FL_OPTION_PORT, .needs = (process_key),                         \
      .offset = (base) + offsetof(struct fl_ready, port),                                           \
      .help = "It is ready once this port takes connections."},                                     \
-    {.name = "ready.log", .type = FL_OPTION_STRING,                                                \
+    {.name = "ready.log", .type = FL_OPTION_STRING, .needs = (process_key),                        \
      .offset = (base) + offsetof(struct fl_ready, log),                                            \
      .help = "It is ready once its output holds this text, which is no pattern."},                 \
     {.name = "ready.timeout", .type = FL_OPTION_DURATION, .flags = FL_OPTION_PHASE,                \

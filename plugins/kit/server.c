@@ -22,6 +22,14 @@ void fl_server_note(const struct fl_server *server, const char *format, ...)
     server->host->note(note->str);
 }
 
+bool fl_server_has_ended(const struct fl_server *server, double seconds)
+{
+    if (server->process)
+        return server->host->wait(server->process, seconds);
+    g_usleep((gulong)(seconds * G_USEC_PER_SEC));
+    return false;
+}
+
 static const struct fl_process *start(const struct fl_server *server, struct fl_command command)
 {
     g_autofree char *variable = g_strconcat("PORT=", server->port.number, NULL);

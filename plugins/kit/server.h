@@ -19,7 +19,7 @@ struct fl_server {
     const struct fl_host *host;
     const struct fl_trial *trial;
     fl_port port;
-    const struct fl_process *process;
+    const struct fl_process *process; /* NULL for a service that was running already. */
     /* Where `process` is only a start script, the plugin may name the one that serves. */
     const struct fl_process *serving;
 };
@@ -36,6 +36,9 @@ struct fl_server_recipe {
 /* Runs one whole trial, and records FL_SERVER_METRICS. */
 enum fl_status fl_server_run(const struct fl_host *host, const struct fl_trial *trial,
                              const struct fl_server_recipe *recipe);
+
+/* Waits up to that long for the server to end, which one without a process is never seen to. */
+bool fl_server_has_ended(const struct fl_server *server, double seconds);
 
 /* Adds a note that starts with the arm's name. */
 void fl_server_note(const struct fl_server *server, const char *format, ...) G_GNUC_PRINTF(2, 3);

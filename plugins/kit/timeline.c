@@ -60,16 +60,30 @@ static const struct sample *sample_at(const GArray *samples, guint index)
     return &g_array_index(samples, struct sample, index);
 }
 
-double fl_timeline_latency(const fl_timeline *timeline, double from, double until, double fraction)
+static struct fl_tally *tally_between(const fl_timeline *timeline, double from, double until)
 {
-    g_autofree struct fl_tally *tally = g_new0(struct fl_tally, 1);
+    struct fl_tally *tally = g_new0(struct fl_tally, 1);
 
     for (guint i = 0; i < timeline->samples->len; i++) {
         const struct sample *sample = sample_at(timeline->samples, i);
         if (sample->due >= from && sample->due < until)
             fl_tally_add(tally, sample->fate, sample->seconds);
     }
+    return tally;
+}
+
+double fl_timeline_latency(const fl_timeline *timeline, double from, double until, double fraction)
+{
+    g_autofree struct fl_tally *tally = tally_between(timeline, from, until);
+
     return fl_tally_latency(tally, fraction);
+}
+
+double fl_timeline_error_rate(const fl_timeline *timeline, double from)
+{
+    g_autofree struct fl_tally *tally = tally_between(timeline, from, INFINITY);
+
+    return fl_tally_error_rate(tally);
 }
 
 static int compare_due(const void *left, const void *right)

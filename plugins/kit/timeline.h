@@ -19,6 +19,9 @@ void fl_timeline_add(fl_timeline *timeline, double due, enum fl_fate fate, doubl
 /* As fl_tally_latency() gives it. */
 double fl_timeline_latency(const fl_timeline *timeline, double from, double until, double fraction);
 
+/* NaN without a request. */
+double fl_timeline_error_rate(const fl_timeline *timeline, double from);
+
 /* Whether the first third of the range's answers were clearly slower than the last. */
 bool fl_timeline_is_falling(fl_timeline *timeline, double from, double until);
 

@@ -19,7 +19,7 @@
 
 /* NaN stands for what cannot be read. */
 struct fl_usage {
-    GHashTable *cpu_waits; /* From thread to nanoseconds. */
+    GHashTable *cpu_waits;
     double zip_opens;
     double zip_open_nanos;
 };

@@ -3,6 +3,7 @@
 #include "plugins/kit/jvm.h"
 #include "plugins/kit/usage.h"
 #include "plugins/service/disk_files.h"
+#include "plugins/service/running.h"
 #include "plugins/service/window.h"
 
 #define AT(member) offsetof(struct config, member)
@@ -13,13 +14,13 @@ static const char *const methods[] = {"GET",   "HEAD",   "POST",    "PUT",
 
 /* clang-format off */
 static const struct fl_option options[] = {
-    {"argv", FL_OPTION_STRINGS, FL_OPTION_REQUIRED, .offset = AT(argv),
-     .help = "The service and its arguments. No shell reads them. It must stay in the foreground."},
-    FL_READY_OPTIONS(AT(ready)),
+    {"argv", FL_OPTION_STRINGS, FL_OPTION_WORKLOAD, .offset = AT(argv),
+     .help = "The service and its arguments. No shell reads them. It must stay in the foreground. For a service that is running already, leave it out and give a whole URL in ready.url or load.url."},
+    FL_READY_OPTIONS(AT(ready), "params.argv"),
     {"warmup", FL_OPTION_DURATION, FL_OPTION_PHASE, AT(warmup_seconds), "5s", 0, 24 * 3600,
      .help = "How long the load runs unmeasured first. 0s measures a cold start."},
     {"load.url", FL_OPTION_URL, .offset = AT(request.url), .excludes = "params.load.requests",
-     .help = "Where the requests go: a path, or a URL on loopback."},
+     .help = "Where the requests go: a path, or a URL on loopback. Without argv, any whole URL."},
     {"load.method", FL_OPTION_CHOICE, .offset = AT(request.method), .choices = methods,
      .excludes = "params.load.argv", .help = "GET by default, or POST with a body."},
     {"load.headers", FL_OPTION_HEADERS, .offset = AT(request.headers), .excludes = "params.load.argv",
@@ -43,9 +44,10 @@ static const struct fl_option options[] = {
      .help = "Its statuses that are no error."},
     {"load.argv", FL_OPTION_STRINGS, .offset = AT(tool_argv), .excludes = "params.load.url",
      .help = "Your own load tool, in place of all the rest of load. Its life is the window."},
-    {"stop.signal", FL_OPTION_SIGNAL, 0, AT(stop.signal), "TERM",
+    {"stop.signal", FL_OPTION_SIGNAL, 0, AT(stop.signal), "TERM", .needs = "params.argv",
      .help = "The signal that asks the service to stop."},
     {"stop.grace", FL_OPTION_DURATION, FL_OPTION_PHASE, AT(stop.grace_seconds), "30s", 0, 3600,
+     .needs = "params.argv",
      .help = "How long it then has before it is killed."},
     {"files", FL_OPTION_PATHS, .offset = AT(files), .needs = "container.disk",
      .help = "Files and folders to copy to the scratch disk. The service sees the copies in their place."},
@@ -53,7 +55,7 @@ static const struct fl_option options[] = {
      .help = "Drops those files from the page cache as the window opens."},
     {"evict_interval", FL_OPTION_DURATION, 0, AT(evict_interval_seconds), "1s", 0, 24 * 3600,
      .help = "How often it does so again. 0s is never."},
-    {"spike", FL_OPTION_DURATION, 0, AT(spike_seconds), NULL, 0.001, 3600,
+    {"spike", FL_OPTION_DURATION, 0, AT(spike_seconds), NULL, 0.001, 3600, .needs = "params.argv",
      .help = "A JVM's threads are dumped once a request has waited this long. By default five times the warm median, and at least 100ms."},
     FL_DUMPING_OPTIONS(AT(dumping)),
     {0},
@@ -72,6 +74,7 @@ static const struct fl_metric metrics[] = {
     {"recovery_time", "seconds", "lower",
      "From the last neighbor's stop until latency was back to normal."},
     FL_SERVER_METRICS,
+    RUNNING_METRICS,
     FL_THREAD_METRICS,
     {"files_reread", "bytes", "lower",
      "How much of its evicted files the service read from the disk again."},
@@ -83,7 +86,7 @@ static const struct fl_metric metrics[] = {
 };
 /* clang-format on */
 
-static enum fl_status run(const struct fl_host *host, const struct fl_trial *trial)
+static enum fl_status run_own(const struct fl_host *host, const struct fl_trial *trial)
 {
     const struct config *config = trial->config;
     g_autoptr(GError) error = NULL;
@@ -100,9 +103,17 @@ static enum fl_status run(const struct fl_host *host, const struct fl_trial *tri
     return fl_server_run(host, trial, &recipe);
 }
 
+static enum fl_status run(const struct fl_host *host, const struct fl_trial *trial)
+{
+    const struct config *config = trial->config;
+
+    return config->argv && config->argv[0] ? run_own(host, trial) : running_run(host, trial);
+}
+
 static const struct fl_plugin plugin = {
     .name = "service",
-    .summary = "Starts your own service, sends it load, and looks inside it if it is a JVM",
+    .summary =
+        "Sends load to your own service: one that it starts and looks inside, or a running one",
     .flags = FL_PLUGIN_OPEN_METRICS,
     .config_size = sizeof(struct config),
     .options = options,

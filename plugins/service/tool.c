@@ -5,7 +5,7 @@
 #include "plugins/kit/http.h"
 #include "plugins/kit/json_report.h"
 #include "plugins/kit/listeners.h"
-#include "plugins/kit/metrics_file.h"
+#include "plugins/kit/metrics_tail.h"
 #include "plugins/service/helper.h"
 #include "plugins/service/tool_addresses.h"
 
@@ -46,7 +46,8 @@ static bool start(tool_run *run, const char *name, GError **error)
     run->process = server->host->start(&(struct fl_command){
         .name = name,
         .argv = (const char *const *)argv,
-        .env = (const char *[]){port_variable, run->metrics_variable, NULL},
+        .env =
+            (const char *[]){run->metrics_variable, server->process ? port_variable : NULL, NULL},
         .flags = FL_COMMAND_OUTSIDE,
         .stdout_path = run->stdout_path,
     });
@@ -62,7 +63,7 @@ static bool follow(const tool_run *run, double seconds, GError **error)
 
     while (!host->wait(run->process, fmin(POLL_SECONDS, fmax(deadline - fl_now(), 0))) &&
            fl_now() < deadline) {
-        if (host->wait(run->server->process, 0))
+        if (fl_server_has_ended(run->server, 0))
             return fl_fail(error, "the service has gone");
         if (stat(run->stdout_path, &output) == 0 && (size_t)output.st_size > STDOUT_BYTES_MAX)
             return fl_fail(error, "load.argv printed over %zu MiB; have it print only a summary",
@@ -155,6 +156,9 @@ static bool spot_check(const struct fl_server *server, GError **error)
 
     server->host->note("load.argv reported neither errors nor error_rate, so failed requests "
                        "went uncounted, and quick failures may pass for low latency.");
+    /* A service that was running already has its health checked in any case. */
+    if (!server->process)
+        return true;
     for (guint i = 0; i < addresses->len; i++) {
         const struct tool_address *address = &g_array_index(addresses, struct tool_address, i);
         if (address->url && is_served(server, address->port) && !check_url(address->url, error))
@@ -169,7 +173,13 @@ bool tool_measure(const struct fl_server *server, GError **error)
     g_auto(tool_run) run = {.server = server};
 
     report = (typeof(report)){.host = server->host, .described = described};
-    if (!start(&run, "load", error) || !follow(&run, INFINITY, error))
+    if (!start(&run, "load", error))
+        return false;
+    fl_metrics_tail *tail =
+        fl_metrics_tail_start(server->host, server->trial, run.metrics_variable);
+    bool has_ended = follow(&run, INFINITY, error);
+    fl_metrics_tail_finish(tail);
+    if (!has_ended)
         return false;
     server->host->attach("load.out", run.stdout_path);
     if (!helper_check_exit(run.process, "load.argv", error) || !record_json(&run, error) ||

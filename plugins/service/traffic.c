@@ -85,7 +85,7 @@ static void warn_of_closed_port(const struct traffic *traffic)
 {
     const struct fl_mix_entry *first = traffic->mix->len ? traffic->mix->pdata[0] : NULL;
 
-    if (!first || fl_port_accepts(fl_url_port(first->url)))
+    if (!first || !traffic->server->process || fl_port_accepts(fl_url_port(first->url)))
         return;
     g_autofree char *ports = fl_listeners_describe(traffic->server->trial);
     if (ports)
@@ -101,8 +101,7 @@ static bool send_for(struct traffic *traffic, double seconds, bool is_warmup, GE
     struct fl_load load = config_of(server)->load;
 
     if (traffic->mix->len == 0)
-        return !server->host->wait(server->process, seconds) ||
-               fl_fail(error, "the service has gone");
+        return !fl_server_has_ended(server, seconds) || fl_fail(error, "the service has gone");
     load.duration_seconds = seconds;
     load.is_warmup = is_warmup;
     load.is_cut_short = &traffic->is_cut_short;

@@ -26,11 +26,17 @@ static const struct kind {
     {"blocked_threads", "Blocked threads", "count", true},
     {"pause", "GC pauses", "seconds", false},
     {FL_SERIES_THROTTLING, "Periods throttled", "fraction", true},
+    {FL_SERIES_TARGET_THROTTLING, "Target: periods throttled", "fraction", true},
     {"*." FL_SERIES_NEIGHBOR_IO, "Neighbor IOPS", NULL, false},
     {"*." FL_SERIES_NEIGHBOR_CPU, "Neighbor CPUs", NULL, false},
     {"threads", "Threads", "count", false},
     {FL_SERIES_CPU, "CPUs in use", NULL, false},
     {FL_SERIES_MEMORY, "Memory, no cache", "bytes", false},
+    {FL_SERIES_TARGET_CPU, "Target: CPUs in use", NULL, false},
+    {FL_SERIES_TARGET_MEMORY, "Target: memory, no cache", "bytes", false},
+    {FL_SERIES_FREE_MEMORY, "Host: free memory", "bytes", false},
+    {FL_SERIES_FREE_DISK, "Host: free disk", "bytes", false},
+    {FL_SERIES_HOST "*_pressure", NULL, "fraction", false},
     {"*", NULL, NULL, false},
 };
 
@@ -95,7 +101,7 @@ static void add_lane(struct timelines *all, const struct fl_report_source *sourc
             fl_range_include(&values, g_array_index(points, struct fl_point, j).value);
         }
     }
-    lane->scale = fl_scale_linear(values, lane->kind->title
+    lane->scale = fl_scale_linear(values, lane->kind->title || lane->kind->unit
                                               ? lane->kind->unit
                                               : fl_result_metric_text(all->entry, name, "unit"));
     if (isnan(values.max) || !is_a_course || (lane->kind->is_dull_at_zero && values.max == 0))
@@ -186,8 +192,10 @@ static void render_legend(GString *out, const struct timelines *all)
     fl_markup(
         out,
         "<p class=\"aside\">Each arm's middle trial by %s, in time since it began. The arms share "
-        "every axis. A limit or a setting holds throughout.",
-        fl_evidence_ranking_metric(all->entry));
+        "every axis. A limit or a setting holds throughout%s.",
+        fl_evidence_ranking_metric(all->entry),
+        fl_json_follow(all->entry, "simulations.target") ? ", and a target's only in the window"
+                                                         : "");
     if (has_window)
         fl_markup(out, " The measured window is shaded.");
     if (has_neighbors)

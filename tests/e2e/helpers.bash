@@ -12,15 +12,17 @@ setup() {
     export UBSAN_OPTIONS=log_path=$FOLDER/sanitizers/log:exitcode=99:print_stacktrace=1
     LAUNCHER=()
     STARTED=()
+    OWN_CGROUPS=()
     EARLIER_DEVICES=$(printf '%s\n' /sys/block/loop*)
 }
 
 teardown() {
     local pid found
     for pid in $(jobs -p); do
-        kill "$pid" 2>/dev/null || true
+        { kill "$pid" && kill -CONT "$pid"; } 2>/dev/null || true
     done
     wait
+    [ ${#OWN_CGROUPS[@]} -eq 0 ] || rmdir "${OWN_CGROUPS[@]}"
     found=$(leftovers; find sanitizers -type f -exec cat {} +)
     [ -z "$found" ] || fail "left behind: $found" || return
     ! is_guest || await guest_is_clean

@@ -1,27 +1,11 @@
 #!/usr/bin/env bats
 # fio and stress-ng beside a workload, and scripts in their place for what they seldom do.
 load helpers
+load neighbor-helpers
 
 readonly CAPPED='container: {disk: {size: "64Mi", iops: 500}}'
 readonly FIO='{'$CAPPED', neighbors: {disk: {tool: "fio"}}}'
 readonly STRESS_NG='{neighbors: {hog: {tool: "stress-ng", options: {cpu: 1}}}}'
-
-# Puts a bash script from stdin on PATH under a tool's name. As fio, it can call `status COUNT`.
-mock() {
-    mkdir -p bin
-    {
-        echo '#!/bin/bash'
-        declare -p FOLDER
-        declare -f status
-        cat
-    } >"bin/$1"
-    chmod +x "bin/$1"
-    launch_through env "PATH=$FOLDER/bin:$PATH"
-}
-
-status() {
-    printf '{\n"jobs": [{"error": %d, "mixed": {"total_ios": 64, "lat_ns": {"N": %d}}}]\n}\n' "${2:-0}" "$1"
-}
 
 @test "fio's and stress-ng's own reports become metrics" {
     scenario busy '{'"$CAPPED"', neighbors: {

@@ -75,13 +75,13 @@ load helpers
     result_is '[entry.notes[] | sub(",.*"; "")]' '["JDK 11.0.15 cannot read cgroup v2"]'
 }
 
-@test "of two runs that overlap, the last disables the controllers that the first enabled" {
+@test "of two runs that overlap, each with its own lock, the last disables the controllers that the first enabled" {
     echo +cpu +memory +pids >"$ROOT/cgroup.subtree_control"
     mkdir "$ROOT/given"
     start_endless_run --cgroup-parent /given
     first=$PID
     mv out first
-    start_endless_run --cgroup-parent /given
+    FAULTLAB_STATE_DIR=$PWD/other start_endless_run --cgroup-parent /given
     kill "$first"
     PID=$first expect_exit 6
     says "$ROOT/given/cgroup.subtree_control" cpu memory pids

@@ -47,7 +47,8 @@ TEST(libcurl_reads_any_accepted_url_as_loopback_at_the_same_port)
             g_string_append(text, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
         g_autofree char *url = fl_url_complete(text->str, NULL);
         CURLU *parsed = curl_url();
-        if (url && curl_url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK) {
+        if (url && fl_url_check_loopback(url, NULL) &&
+            curl_url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK) {
             g_autofree char *host = part_of(parsed, CURLUPART_HOST);
             g_autofree char *port = part_of(parsed, CURLUPART_PORT);
             assert_that(g_str_equal(host, "localhost") || g_str_equal(host, "[::1]"), "%s", url);

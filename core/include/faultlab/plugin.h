@@ -44,6 +44,11 @@ enum fl_option_type {
 enum fl_option_flags {
     FL_OPTION_REQUIRED = 1,
     FL_OPTION_PHASE = 2, /* A duration that the trial spends; it extends the default timeout. */
+    /*
+     * A top-level option that names the workload. An arm without it works on a service that is
+     * running already: it needs a whole URL, on any host, and --allow-host.
+     */
+    FL_OPTION_WORKLOAD = 4,
 };
 
 /*

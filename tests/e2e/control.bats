@@ -1,0 +1,91 @@
+#!/usr/bin/env bats
+# The kill switch, the lock and the deadline.
+load helpers
+load staging-helpers
+
+# Starts a run that has to wait, with its own output. Sets WAITING.
+start_waiting() {
+    scenario second '{}' 'touch second-ran'
+    mkdir -p aside
+    cd aside || return
+    start_faultlab run ../second.json -o ../second "$@"
+    cd .. || return
+    WAITING=$PID
+    await grep -qs Waiting aside/stderr
+}
+
+# bats test_tags=root-only
+@test "stop returns once the fault is lifted, ends those that wait too, and blocks until resume" {
+    start_target
+    start_tightening
+    first=$PID
+    start_waiting
+    faultlab 0 stop
+    is_as_it_was
+    says stdout "its fault is lifted" "faultlab resume"
+    PID=$first expect_exit 6
+    PID=$WAITING expect_exit 6
+    result_is '.verdict, .abort.cause' '"aborted", "kill_switch"'
+
+    faultlab 0 stop --json
+    json_is stdout '.was_running, .leftovers' 'false, []'
+    run_lab 6 second.json
+    says stderr "\`faultlab resume\` lets runs start again"
+    [ ! -e second-ran ]
+    faultlab 0 resume
+    says stdout "Runs can start again."
+    run_lab 0 second.json
+    faultlab 0 resume
+    says stdout "Runs were not blocked."
+}
+
+@test "a second run waits for the first, or refuses to, or runs out of time" {
+    start_endless_run
+    first=$PID
+    scenario other '{}' 'touch second-ran'
+    faultlab 6 run other.json -o refused --no-wait
+    json_is refused/result.json .abort.cause '"lock"'
+    faultlab 6 run other.json -o late --deadline 100ms
+    json_is late/result.json .abort.cause '"deadline"'
+    faultlab 0 run other.json --dry-run
+    start_waiting
+    [ ! -e second-ran ]
+    kill -KILL "$first"
+    PID=$first expect_exit 137
+    PID=$WAITING expect_exit 0
+    [ -e second-ran ]
+}
+
+@test "the deadline ends a run of many trials, and keeps those that finished" {
+    scenario many '{trials: 50000}' 'touch "trial-$FAULTLAB_TRIAL"; [ "$FAULTLAB_TRIAL" = 0 ] || sleep 600'
+    run_lab 6 many.json --deadline "$(is_guest && echo 30s || echo 2s)"
+    result_is '.abort.cause, [entry.arms.baseline.trials[].status]' '"deadline", ["ok", "aborted"]'
+    says stdout "reached its --deadline"
+    for deadline in 0s soon -1m; do
+        faultlab 2 run many.json "--deadline=$deadline"
+        says stderr --deadline
+    done
+}
+
+# bats test_tags=root-only,plain-only
+@test "the janitor ends a runner that hangs through stop" {
+    start_target
+    start_tightening
+    hung=$PID
+    kill -STOP "$hung"
+    faultlab 0 stop
+    is_as_it_was
+    PID=$hung expect_exit 137
+    await has_no_leftovers
+}
+
+@test "a janitor that is killed is replaced" {
+    start_endless_run
+    janitor=$(own_processes fl-janitor)
+    kill -KILL "$janitor"
+    has_another() { own_processes fl-janitor | grep -qvx "$janitor"; }
+    await has_another
+    kill -KILL "$PID"
+    expect_exit 137
+    await has_no_leftovers
+}
