@@ -3,7 +3,7 @@
 
 # Ends the script if it has made this before. Otherwise it goes on in a folder of its own.
 start_or_reuse() {
-    local cache=$HOME/.cache/faultlab/guest
+    local cache=${GUEST_CACHE:-$HOME/.cache/faultlab/guest}
     folder=$cache/$(cat "$0" - <<<"$1" | sha256sum | cut -c1-12)
     if [ -d "$folder" ]; then
         echo "$folder"
