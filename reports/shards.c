@@ -1,9 +1,14 @@
 #include "reports/shards.h"
 
+#include "reports/cliffs.h"
 #include "reports/layout.h"
 #include "reports/sentences.h"
 #include "reports/tables.h"
 #include "reports/terminal.h"
+
+enum {
+    CLIFFS_SHOWN_MAX = 10
+};
 
 static char *name_of(const cJSON *result)
 {
@@ -75,6 +80,26 @@ void fl_shards_closing(GString *out, const cJSON *result, const char *folder)
     fl_terminal_ending(out, result, all.count == 1 ? NULL : folder, "Verdict of the shard: ");
 }
 
+/* Where there is a matrix, the story speaks of that and not of cliffs. */
+static void render_matrix(GString *out, const cJSON *result)
+{
+    g_autoptr(GPtrArray) table = fl_tables_matrix(fl_json_get(result, "matrix"));
+    int cliffs = 0;
+
+    fl_table_render(out, table, false);
+    g_string_append_c(out, '\n');
+    FL_JSON_EACH (sweep, fl_json_get(result, "sweeps"))
+        FL_JSON_EACH (cliff, fl_json_get(sweep, "cliffs")) {
+            g_autofree char *heading =
+                fl_cliffs_heading(cliff, fl_json_follow(result, "matrix.jdks"));
+            if (!fl_cliffs_is_left_to_matrix(sweep, result) && cliffs++ < CLIFFS_SHOWN_MAX)
+                fl_layout_paragraph(out, "", "%s: %s.", fl_json_string(sweep, "scenario"), heading);
+        }
+    if (cliffs > CLIFFS_SHOWN_MAX)
+        g_string_append_printf(out, "%d more are in the report.\n", cliffs - CLIFFS_SHOWN_MAX);
+    g_string_append(out, cliffs ? "\n" : "");
+}
+
 void fl_shards_merged(GString *out, const cJSON *result, const char *folder)
 {
     g_autofree char *origin = fl_shards_origin(result);
@@ -83,11 +108,8 @@ void fl_shards_merged(GString *out, const cJSON *result, const char *folder)
     FL_JSON_EACH (warning, fl_json_follow(result, "merged.warnings"))
         fl_layout_paragraph(out, "Warning: ", "%s", warning->valuestring);
     g_string_append_c(out, '\n');
-    if (fl_json_get(result, "matrix")) {
-        g_autoptr(GPtrArray) table = fl_tables_matrix(fl_json_get(result, "matrix"));
-        fl_table_render(out, table, false);
-        g_string_append_c(out, '\n');
-    }
+    if (fl_json_get(result, "matrix"))
+        render_matrix(out, result);
     if (fl_entries_all(result).count)
         fl_terminal_story(out, result, folder);
     else

@@ -24,9 +24,9 @@ static fl_shard_set *read_shards(char *const *paths, GError **error)
 }
 
 /* The result comes after its files, so a merge that is killed leaves none that lacks them. */
-static bool save(fl_store *store, cJSON *result, GError **error)
+static bool save(const fl_shard_set *set, fl_store *store, cJSON *result, GError **error)
 {
-    return fl_shard_copy_files(result, store, error) && fl_store_save(store, result, error) &&
+    return fl_shard_copy_files(set, result, store, error) && fl_store_save(store, result, error) &&
            fl_store_save_reports(store, result, error);
 }
 
@@ -46,7 +46,7 @@ int fl_command_merge(const struct fl_arguments *arguments)
 
     if (fl_json_string(result, "reason"))
         fl_cli_complain("the run is not whole: %s", fl_json_string(result, "reason"));
-    if (save(store, result, &error)) {
+    if (save(set, store, result, &error)) {
         fl_cli_print_result(arguments, result, store->shown_path, fl_shards_merged);
     } else {
         fl_cli_complain("%s", error->message);

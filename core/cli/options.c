@@ -133,6 +133,17 @@ static GStrv cut_at_separator(GStrv words)
     return tail;
 }
 
+/* systemd drops an empty $EXIT_STATUS from the command line, and leaves the option bare. */
+static void fill_bare_status(GStrv words)
+{
+    for (; *words; words++) {
+        if (!fl_streq(*words, "--exit-status") || (words[1] && !g_str_has_prefix(words[1], "--")))
+            continue;
+        g_free(*words);
+        *words = g_strdup("--exit-status=");
+    }
+}
+
 static void add_operand(GStrvBuilder *operands, const char *word)
 {
     g_strv_builder_add(operands, fl_streq(word, "-") ? FL_CLI_STDIN : word);
@@ -156,6 +167,8 @@ bool fl_options_parse(const char *const *words, unsigned accepted, struct fl_arg
                 .arg = rows[i].placeholder ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
                 .arg_data = member_of(arguments, &rows[i]),
             };
+    if (accepted & FL_CLI_PUBLISH)
+        fill_bare_status(rest);
     g_option_context_set_help_enabled(context, false);
     g_option_context_set_ignore_unknown_options(context, true);
     g_option_context_add_main_entries(context, entries, NULL);

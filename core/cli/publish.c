@@ -82,6 +82,8 @@ static bool write_textfile(const char *path, cJSON *attempt, const cJSON *result
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
 
+    if (!g_str_has_suffix(path, FL_TEXTFILE_SUFFIX))
+        fl_cli_complain("warning: node_exporter will pass over %s; end its name in .prom", path);
     fl_prometheus_render_attempt(text, attempt, result);
     if (fl_textfile_replace(path, text, &error))
         fl_json_put_text(attempt, "textfile", path);
@@ -99,7 +101,8 @@ int fl_command_publish(const struct fl_arguments *arguments)
     int status;
 
     if (textfile && !schedule)
-        (void)fl_fail(&error, "--textfile %s has no name; end it as in /nightly.prom", textfile);
+        (void)fl_fail(&error, "--textfile %s has no name; give a file such as nightly.prom",
+                      textfile);
     if (error || !fl_options_number(arguments->keep, "keep", 1, G_MAXINT, &keep, &error) ||
         !fl_outcome_parse_status(fl_cli_single(arguments->exit_status), &status, &error))
         return fl_cli_refuse(error);

@@ -7,14 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SUFFIX ".prom"
-
 char *fl_textfile_schedule(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
 
-    if (g_str_has_suffix(name, SUFFIX))
-        name[strlen(name) - strlen(SUFFIX)] = '\0';
+    if (g_str_has_suffix(name, FL_TEXTFILE_SUFFIX))
+        name[strlen(name) - strlen(FL_TEXTFILE_SUFFIX)] = '\0';
     return name[0] && !g_str_has_suffix(path, "/") ? g_steal_pointer(&name) : NULL;
 }
 

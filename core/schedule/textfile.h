@@ -3,6 +3,8 @@
 
 #include "lib/error.h"
 
+#define FL_TEXTFILE_SUFFIX ".prom"
+
 /* The file's base name without .prom, or NULL if that leaves nothing. */
 char *fl_textfile_schedule(const char *path);
 

@@ -62,19 +62,12 @@ static void copy_trial(struct copying *copying, const cJSON *trial)
     }
 }
 
-static fl_store *visit_shard_of(const cJSON *merged, const cJSON *entry)
-{
-    FL_JSON_EACH (shard, fl_json_follow(merged, "merged.shards"))
-        if (fl_json_number(shard, "index", 0) == fl_json_number(entry, "shard", -1))
-            return fl_store_visit(fl_json_string(shard, "folder"), NULL);
-    return NULL;
-}
-
-static void copy_entry(struct copying *copying, const cJSON *merged, const cJSON *entry, int use)
+static void copy_entry(struct copying *copying, const char *shard_folder, const cJSON *entry,
+                       int use)
 {
     const char *name = fl_json_string(entry, "name");
     g_autofree char *numbered = g_strdup_printf("%s.%d", name, use);
-    g_autoptr(fl_store) from = visit_shard_of(merged, entry);
+    g_autoptr(fl_store) from = fl_store_visit(shard_folder, NULL);
 
     copying->from = from;
     copying->entry_folder = use > 1 ? numbered : name;
@@ -86,7 +79,8 @@ static void copy_entry(struct copying *copying, const cJSON *merged, const cJSON
     }
 }
 
-bool fl_shard_copy_files(cJSON *merged, const fl_store *store, GError **error)
+bool fl_shard_copy_files(const fl_shard_set *set, cJSON *merged, const fl_store *store,
+                         GError **error)
 {
     g_autoptr(GHashTable) copied = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(cJSON) uses = cJSON_CreateObject();
@@ -94,8 +88,11 @@ bool fl_shard_copy_files(cJSON *merged, const fl_store *store, GError **error)
 
     FL_JSON_EACH (entry, fl_json_get(merged, "scenarios")) {
         const char *name = fl_json_string(entry, "name");
+        const struct fl_stored_shard *shard =
+            set->chosen->pdata[(int)fl_json_number(entry, "shard", 0)];
         fl_json_increase(uses, name, 1);
-        copy_entry(&copying, merged, entry, (int)fl_json_number(uses, name, 0));
+        if (shard)
+            copy_entry(&copying, shard->folder, entry, (int)fl_json_number(uses, name, 0));
     }
     if (copying.dropped) {
         g_autofree char *warning = g_strdup_printf(

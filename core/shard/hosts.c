@@ -24,16 +24,35 @@ cJSON *fl_hosts_shared(const cJSON *records)
     return shared;
 }
 
-static bool varies(struct fl_points points, const char *key)
+static bool are_unlike(const cJSON *left, const cJSON *right)
+{
+    return fl_streq(left->string, "memory")
+               ? fabs(left->valuedouble - right->valuedouble) > MEMORY_TOLERANCE * left->valuedouble
+               : !cJSON_Compare(left, right, true);
+}
+
+static bool varies(struct fl_points points, const char *path)
 {
     const cJSON *first = NULL;
 
     for (const cJSON *entry = points.first; points.count-- > 0; entry = entry->next) {
-        const cJSON *fact = fl_json_get(fl_json_get(entry, "host"), key);
+        const cJSON *fact = fl_json_follow(entry, path);
         first = first ? first : fact;
-        if (fact && (fl_streq(key, "memory") ? fabs(fact->valuedouble - first->valuedouble) >
-                                                   MEMORY_TOLERANCE * first->valuedouble
-                                             : !cJSON_Compare(fact, first, true)))
+        if (fact && are_unlike(first, fact))
+            return true;
+    }
+    return false;
+}
+
+/* Each host has its own default JDK, and its own build of a version. */
+static bool jdk_varies_unasked(struct fl_points points, const cJSON *sweep)
+{
+    FL_JSON_EACH (list, fl_json_get(sweep, "values"))
+        if (strstr(list->string, "jdk"))
+            return false;
+    FL_JSON_EACH (arm, fl_json_get(points.first, "arms")) {
+        g_autofree char *path = g_strdup_printf("arms.%s.jdk.version", arm->string);
+        if (varies(points, path))
             return true;
     }
     return false;
@@ -42,14 +61,21 @@ static bool varies(struct fl_points points, const char *key)
 char *fl_hosts_warning(const cJSON *result, const cJSON *sweep)
 {
     static const char *const facts[][2] = {
-        {"cpus", "CPUs"},     {"memory", "memory"},         {"numa_nodes", "NUMA nodes"},
-        {"kernel", "kernel"}, {"cgroup", "cgroup version"}, {"architecture", "architecture"},
+        {"host.cpus", "CPUs"},
+        {"host.memory", "memory"},
+        {"host.numa_nodes", "NUMA nodes"},
+        {"host.kernel", "kernel"},
+        {"host.cgroup", "cgroup version"},
+        {"host.architecture", "architecture"},
     };
+    struct fl_points points = fl_entries_of_sweep(result, sweep);
     g_autoptr(GPtrArray) unlike = g_ptr_array_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
-        if (varies(fl_entries_of_sweep(result, sweep), facts[i][0]))
+        if (varies(points, facts[i][0]))
             g_ptr_array_add(unlike, (char *)facts[i][1]);
+    if (jdk_varies_unasked(points, sweep))
+        g_ptr_array_add(unlike, "JDK");
     if (!unlike->len)
         return NULL;
     g_autofree char *list = fl_join_words(unlike, "and");

@@ -57,13 +57,13 @@ static cJSON *stand_in_for(const struct fl_slot *slot, int shard_count)
     return entry;
 }
 
-static void add_entries(cJSON *result, const fl_shard_set *set, const GPtrArray *chosen)
+static void add_entries(cJSON *result, const fl_shard_set *set)
 {
     cJSON *entries = cJSON_AddArrayToObject(result, "scenarios");
 
     for (guint i = 0; i < set->slots->len; i++) {
         const struct fl_slot *slot = &g_array_index(set->slots, struct fl_slot, i);
-        const struct fl_stored_shard *shard = chosen->pdata[slot->owner];
+        const struct fl_stored_shard *shard = set->chosen->pdata[slot->owner];
         cJSON *entry = shard ? take_entry(shard) : stand_in_for(slot, set->count);
         fl_json_put_number(entry, "shard", slot->owner);
         cJSON_AddItemToArray(entries, entry);
@@ -176,17 +176,16 @@ static void add_leftovers(cJSON *result, const GPtrArray *shards)
 enum fl_verdict fl_shard_join(const fl_shard_set *set, cJSON *result)
 {
     cJSON *merged = cJSON_AddObjectToObject(result, "merged");
-    g_autoptr(GPtrArray) chosen = fl_roll_choose(set);
 
     if (set->count)
         copy_known(merged,
                    fl_json_get(((struct fl_stored_shard *)set->shards->pdata[0])->result, "shard"),
                    (const char *[]){"count", "plan", NULL});
     enum fl_verdict verdict = fl_roll_call(set, result);
-    list_shards(cJSON_AddArrayToObject(merged, "shards"), chosen);
+    list_shards(cJSON_AddArrayToObject(merged, "shards"), set->chosen);
     cJSON_AddArrayToObject(merged, "warnings");
     add_shared_facts(result, fl_json_get(merged, "shards"));
-    add_entries(result, set, chosen);
+    add_entries(result, set);
     add_sweeps(result, set->slots);
     add_leftovers(result, set->shards);
     return verdict;

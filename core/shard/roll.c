@@ -6,39 +6,6 @@ enum {
     NAMED_MAX = 20
 };
 
-static enum fl_verdict verdict_of(const cJSON *judged)
-{
-    enum fl_verdict verdict = FL_MET;
-
-    while (verdict < FL_ABORTED && !fl_result_has_verdict(judged, verdict))
-        verdict++;
-    return verdict;
-}
-
-static enum fl_verdict worst_in(const struct fl_stored_shard *shard)
-{
-    enum fl_verdict verdict =
-        fl_json_flag(shard->result, "complete") ? verdict_of(shard->result) : FL_ABORTED;
-
-    FL_JSON_EACH (entry, fl_json_get(shard->result, "scenarios"))
-        verdict = fl_verdict_worse(verdict, verdict_of(entry));
-    return verdict;
-}
-
-GPtrArray *fl_roll_choose(const fl_shard_set *set)
-{
-    GPtrArray *chosen = g_ptr_array_new();
-
-    g_ptr_array_set_size(chosen, set->count);
-    for (guint i = 0; i < set->shards->len; i++) {
-        struct fl_stored_shard *shard = set->shards->pdata[i];
-        const struct fl_stored_shard *rival = chosen->pdata[shard->index];
-        if (!rival || fl_verdict_worse(worst_in(rival), worst_in(shard)) != worst_in(rival))
-            chosen->pdata[shard->index] = shard;
-    }
-    return chosen;
-}
-
 /* "shard 1 is missing", or "shards 1 and 2 are missing"; nothing for an empty list. */
 static void add_clause(GPtrArray *clauses, const char *noun, const cJSON *list, const char *state)
 {
@@ -70,7 +37,7 @@ static enum fl_verdict list_culprits(const fl_shard_set *set, cJSON *merged)
         for (guint i = 0; i < set->shards->len; i++) {
             const struct fl_stored_shard *shard = set->shards->pdata[i];
             copies += shard->index == index;
-            verdict = shard->index == index ? fl_verdict_worse(verdict, worst_in(shard)) : verdict;
+            verdict = shard->index == index ? fl_verdict_worse(verdict, shard->verdict) : verdict;
         }
         if (copies != 1)
             cJSON_AddItemToArray(copies ? duplicate : missing, cJSON_CreateNumber(index));

@@ -4,8 +4,5 @@
 #include "core/shard/set.h"
 #include "lib/result.h"
 
-/* By index: the shard to take, or NULL. Of duplicates it is the worst, so a retry hides nothing. */
-GPtrArray *fl_roll_choose(const fl_shard_set *set);
-
 /* Sets the result's `verdict`, `complete` and `reason`, and lists the culprits in its `merged`. */
 enum fl_verdict fl_roll_call(const fl_shard_set *set, cJSON *result);

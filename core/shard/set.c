@@ -28,6 +28,7 @@ fl_shard_set *fl_shard_set_new(void)
     fl_shard_set *set = g_new0(fl_shard_set, 1);
 
     set->shards = g_ptr_array_new_with_free_func(free_shard);
+    set->chosen = g_ptr_array_new();
     set->empty_folders = g_ptr_array_new_with_free_func(g_free);
     set->slots = g_array_new(false, false, sizeof(struct fl_slot));
     g_array_set_clear_func(set->slots, clear_slot);
@@ -38,6 +39,7 @@ void fl_shard_set_free(fl_shard_set *set)
 {
     g_array_unref(set->slots);
     g_ptr_array_unref(set->empty_folders);
+    g_ptr_array_unref(set->chosen);
     g_ptr_array_unref(set->shards);
     g_free(set);
 }
@@ -85,6 +87,7 @@ static bool adopt_plan(fl_shard_set *set, const struct fl_stored_shard *shard, G
     set->count = (int)fl_json_number(record, "count", 1);
     if (set->count > FL_SHARDS_MAX)
         return refuse_damaged(shard, "shard.count", error);
+    g_ptr_array_set_size(set->chosen, set->count);
     FL_JSON_EACH (outlined, fl_json_get(record, "outline"))
         if (!add_slots(set, outlined))
             return refuse_damaged(shard, "shard.outline", error);
@@ -134,20 +137,45 @@ static bool has_its_entries(const fl_shard_set *set, const struct fl_stored_shar
     return !entry;
 }
 
+static enum fl_verdict verdict_of(const cJSON *judged)
+{
+    enum fl_verdict verdict = FL_MET;
+
+    while (verdict < FL_ABORTED && !fl_result_has_verdict(judged, verdict))
+        verdict++;
+    return verdict;
+}
+
+static enum fl_verdict worst_in(const cJSON *result)
+{
+    enum fl_verdict verdict = fl_json_flag(result, "complete") ? verdict_of(result) : FL_ABORTED;
+
+    FL_JSON_EACH (entry, fl_json_get(result, "scenarios"))
+        verdict = fl_verdict_worse(verdict, verdict_of(entry));
+    return verdict;
+}
+
 bool fl_shard_set_add(fl_shard_set *set, const char *folder, cJSON *result, GError **error)
 {
     struct fl_stored_shard *shard = g_new(struct fl_stored_shard, 1);
     const cJSON *record = fl_json_get(result, "shard");
 
-    *shard =
-        (struct fl_stored_shard){g_strdup(folder), result, (int)fl_json_number(record, "index", 0)};
+    *shard = (struct fl_stored_shard){g_strdup(folder), result,
+                                      (int)fl_json_number(record, "index", 0), worst_in(result)};
     g_ptr_array_add(set->shards, shard);
     if (!record || !fl_streq(fl_json_string(result, "kind"), "run"))
         return fl_fail(error, "%s is %s; name only folders that `faultlab run --shard I/N` wrote",
                        folder, fl_json_get(result, "merged") ? "merged already" : "not a shard");
-    return (set->shards->len == 1 ? adopt_plan(set, shard, error)
-                                  : check_same_plan(set->shards->pdata[0], shard, error)) &&
-           (has_its_entries(set, shard) || refuse_damaged(shard, "the list of scenarios", error));
+    if (set->shards->len == 1 ? !adopt_plan(set, shard, error)
+                              : !check_same_plan(set->shards->pdata[0], shard, error))
+        return false;
+    if (!has_its_entries(set, shard))
+        return refuse_damaged(shard, "the list of scenarios", error);
+
+    const struct fl_stored_shard *rival = set->chosen->pdata[shard->index];
+    if (!rival || fl_verdict_worse(rival->verdict, shard->verdict) != rival->verdict)
+        set->chosen->pdata[shard->index] = shard;
+    return true;
 }
 
 bool fl_shard_set_read(fl_shard_set *set, const char *path, GError **error)

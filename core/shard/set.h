@@ -2,12 +2,13 @@
 #pragma once
 
 #include "lib/error.h"
-#include "lib/json.h"
+#include "lib/result.h"
 
 struct fl_stored_shard {
     char *folder;
     cJSON *result;
     int index;
+    enum fl_verdict verdict; /* `aborted` unless it finished. */
 };
 
 /* An entry of the whole plan. */
@@ -19,7 +20,8 @@ struct fl_slot {
 };
 
 typedef struct fl_shard_set {
-    GPtrArray *shards;        /* As they were named, duplicates too. */
+    GPtrArray *shards; /* As they were named, duplicates too. */
+    GPtrArray *chosen; /* By index: the worst of its copies, so a retry hides nothing; or NULL. */
     GPtrArray *empty_folders; /* Those without a result. */
     GArray *slots;
     int count; /* How many shards there should be; 0 if none is there to say. */
