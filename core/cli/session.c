@@ -11,6 +11,7 @@
 #include "lib/units.h"
 
 #include <math.h>
+#include <signal.h>
 #include <unistd.h>
 
 static bool read_terms(const struct fl_arguments *arguments, struct fl_run_terms *terms,
@@ -184,10 +185,12 @@ void fl_session_plan(fl_session *session)
 fl_store *fl_session_create_store(const struct fl_arguments *arguments, const char *label)
 {
     g_autoptr(GError) error = NULL;
+
+    /* Killed while it began the ledger, a run would leave a folder that nothing prunes. */
+    signal(SIGXFSZ, SIG_IGN);
     fl_store *store = arguments->results
                           ? fl_store_create_under(arguments->results[0], label, &error)
                           : fl_store_create(fl_cli_single(arguments->output), label, &error);
-
     if (!store)
         fl_cli_refuse(error);
     return store;

@@ -89,6 +89,10 @@ results_are() {
         publish 0 --exit-status "$code" --keep 1
         outcome_is "$outcome"
     done
+    scenario guarded '{abort_if: [{metric: "cgroup.cpu", below: 100}]}' 'sleep 600'
+    attempt 6 guarded
+    publish 0 --exit-status 6
+    outcome_is service_failed
     scenario sided '{arms: {old: {}, new: {}}}' '[ "$FAULTLAB_ARM" = old ]'
     faultlab 1 compare sided.json --from-arm old --to-arm new --results results
     publish 0 --exit-status 1 --keep 1
@@ -183,6 +187,18 @@ results_are() {
     faultlab 7 publish old.json --textfile nightly.prom
     [ "$(gauge leftovers)" = 1 ]
     rmdir "$FAULTLAB_STATE_DIR/stuck.journal"
+}
+
+@test "where nothing can be written, no folder or temporary file stays, nor does the textfile tear" {
+    attempt 0 plain
+    publish 0
+    cp nightly.prom before
+    launch_through prlimit --fsize=0
+    attempt 2 cramped
+    publish 5 --exit-status 2
+    results_are plain
+    cmp nightly.prom before
+    [ "$(echo nightly*)" = nightly.prom ]
 }
 
 @test "bad usage of --results and publish names the cure" {
