@@ -15,6 +15,10 @@ static const double LOOK_SECONDS = 0.1;
 /* How long a runner that must end may take to notice. */
 static const double GRACE_SECONDS = 10;
 
+enum {
+    START_ATTEMPTS = 3
+};
+
 enum word {
     WORD_NONE, /* The other end has died. */
     WORD_READY,
@@ -76,14 +80,11 @@ static G_NORETURN void keep_watch(const char *journal_path, int pipe_fd, pid_t r
     _exit(EXIT_SUCCESS);
 }
 
-bool fl_janitor_ensure(struct fl_janitor *janitor, const fl_journal *journal, GError **error)
+static bool start(struct fl_janitor *janitor, const fl_journal *journal, GError **error)
 {
     pid_t runner = getpid();
     int ends[2];
 
-    if (janitor->pid && !fl_wait_readable(janitor->pipe_fd, 0))
-        return true;
-    fl_janitor_dismiss(janitor);
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return fl_fail_errno(error, "cannot start the janitor");
     pid_t pid = fork();
@@ -96,9 +97,22 @@ bool fl_janitor_ensure(struct fl_janitor *janitor, const fl_journal *journal, GE
     }
     janitor->pid = pid;
     janitor->pipe_fd = ends[0];
+    return true;
+}
 
-    /* Until it has detached, a kill of our process group would take it too. */
-    return hear(janitor->pipe_fd) == WORD_READY || fl_fail(error, "the janitor died as it started");
+bool fl_janitor_ensure(struct fl_janitor *janitor, const fl_journal *journal, GError **error)
+{
+    if (janitor->pid && !fl_wait_readable(janitor->pipe_fd, 0))
+        return true;
+    for (int attempt = 0; attempt < START_ATTEMPTS; attempt++) {
+        fl_janitor_dismiss(janitor);
+        if (!start(janitor, journal, error))
+            return false;
+        /* Until it has detached, a kill of our process group would take it too. */
+        if (hear(janitor->pipe_fd) == WORD_READY)
+            return true;
+    }
+    return fl_fail(error, "the janitor keeps dying as it starts");
 }
 
 void fl_janitor_announce_end(const struct fl_janitor *janitor)

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2034 # The tests use what these set.
 # A service that is running already, in a cgroup that the test makes beneath its own.
-load load-helpers
+load "$CHECKOUT/tests/e2e/load-helpers"
 
 # Sets CPU, MEMORY and PIDS to its folders, and QUOTA and MEMORY_MAX to two of their files.
 # Usage: make_cgroup NAME

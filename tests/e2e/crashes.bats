@@ -1,0 +1,196 @@
+#!/usr/bin/env bats
+# bats file_tags=root-only,host-only,plain-only
+# Whenever the runner, the janitor or both are killed, nothing stays and the result is whole.
+load helpers
+load staging-helpers
+load neighbor-helpers
+
+readonly VICTIMS=(runner janitor both)
+
+# Writes all.json, whose run makes every kind of change that this host allows. A script stands in
+# for fio, whose slow start would take up most of the random moments.
+prepare_crashes() {
+    start_target
+    mock fio <<'SCRIPT'
+for ((count = 1; ; count++)); do status "$count"; sleep 0.01; done
+SCRIPT
+    mkdir disk results
+    scenario all '{container: {disk: {size: "16Mi", iops: 1000}, memory_limit: "64Mi"},
+        target: {pid: '"$SERVER_PID"', cpu_limit: "500m", pids_limit: 50},
+        neighbors: {disk: {tool: "fio", dir: "disk", options: {size: "64k"}}}}' 'setsid sleep 600 &'
+}
+
+# Usage: start_crash_run NAME [VARIABLE=VALUE...]
+start_crash_run() {
+    launch_through env "PATH=$FOLDER/bin:$PATH" "${@:2}"
+    STARTED=()
+    start_faultlab run all.json --allow-host -o "results/$1"
+    RUNNER=$PID
+}
+
+is_gone() {
+    local state=Z
+    { read -r _ _ state _ <"/proc/$1/stat"; } 2>/dev/null || true
+    [ "$state" = Z ]
+}
+
+# The runner is stopped, or has ended. Usage: crash VICTIM DESCRIPTION
+crash() {
+    local janitor status=0 found
+    janitor=$(pgrep -P "$RUNNER" -x fl-janitor || true)
+    [[ $1 == runner || -z $janitor ]] || kill -KILL "$janitor" 2>/dev/null || true
+    kill "-$([ "$1" = janitor ] && echo CONT || echo KILL)" "$RUNNER" 2>/dev/null || true
+    wait "$RUNNER" 2>/dev/null || status=$?
+    [[ $status == 0 || ($1 != janitor && $status == 137) ]] || fail "$2: exit code $status" || return
+    [ "$status" = 0 ] || KILLED=$((KILLED + 1))
+    [ -z "$janitor" ] || await is_gone "$janitor"
+    # Until there is a janitor, the journal holds no change, and is itself left for `clean`.
+    if [[ $1 == both || ($1 == runner && -z $janitor) ]]; then
+        "$STAGE/faultlab" clean >cleaned 2>&1 || fail "$2: $(cat cleaned)" || return
+    fi
+    is_as_it_was || fail "$2: the limits are $(limits)" || return
+    found=$(compgen -G 'disk/*' || true)
+    [ -z "$found" ] || fail "$2 left $found" || return
+    # A process that was killed takes a moment to go.
+    await has_no_leftovers || fail "$2 left $(leftovers)"
+}
+
+results_are_valid_or_absent() {
+    local file count=0
+    for file in results/*/result.json; do
+        "$STAGE/faultlab" report --json "$file" >/dev/null
+        count=$((count + 1))
+    done
+    [ "$count" -gt 20 ]
+    jq -es 'all(.verdict == "met" and .complete or .verdict == "aborted" and (.complete | not))' results/*/result.json
+}
+
+@test "killed at every journaled step" {
+    prepare_crashes
+    mkfifo paused
+    KILLED=0
+    for ((step = 1; ; step++)); do
+        for victim in "${VICTIMS[@]}"; do
+            # shellcheck disable=SC2094 # It is a pipe. Opened both ways first, it blocks neither end.
+            exec 9<>paused 8<paused
+            start_crash_run "$step-$victim" "LD_PRELOAD=$STAGE/fixtures/pause-at.so" "PAUSE_AT_STEP=$step"
+            exec 9>&-
+            read -r -u 8 place || break 2
+            await grep -qs '^State:.T' "/proc/$RUNNER/status"
+            crash "$victim" "the $victim, $place"
+        done
+        echo "$place" >>steps
+    done
+    expect_exit 0
+    for kind in path loop cgroup limit; do
+        says steps "before {\"made\":\"$kind\"" "after {\"made\":\"$kind\""
+    done
+    says steps "after limit" "before rewind" "before result.json" "before report.html" "after deletion"
+    [ "$KILLED" -eq $((2 * (step - 1))) ]
+    results_are_valid_or_absent
+}
+
+@test "killed at 200 seeded random moments" {
+    prepare_crashes
+    KILLED=0
+    span=999999999
+    for run in 1 2 3; do
+        began=${EPOCHREALTIME/./}
+        start_crash_run "whole-$run"
+        expect_exit 0
+        span=$((${EPOCHREALTIME/./} - began < span ? ${EPOCHREALTIME/./} - began : span))
+    done
+    RANDOM=9
+    for ((moment = 0; moment < 200; moment++)); do
+        victim=${VICTIMS[moment % 3]} delay=$((RANDOM * span / 32768))
+        start_crash_run "$moment"
+        sleep "${delay}e-6"
+        kill -STOP "$RUNNER" 2>/dev/null || true
+        crash "$victim" "the $victim, at moment $moment"
+    done
+    [ "$KILLED" -gt 20 ]
+    results_are_valid_or_absent
+}
+
+# Usage: fill_during_run FOLDER, which is the journal's or the result's. It is a small tmpfs in a
+# mount namespace of the test's, and what it holds at the end is copied to kept/.
+fill_during_run() {
+    mkdir -p "$1"
+    rm -rf kept
+    # shellcheck disable=SC2016 # The inner shell expands these.
+    launch_through unshare --mount bash -c 'mount -t tmpfs -o size=256K none "$0" || exit 99
+        "$@"; status=$?; cp -r "$0" kept; exit $status' "$1"
+}
+
+@test "a full disk ends as cleanly, whether it holds the result or the journal" {
+    start_target
+    unguarded='abort_if: {metric: "host.free_disk", below: 0}, target: {pid: '$SERVER_PID', pids_limit: 50}'
+    scenario full "{$unguarded}" 'cat /dev/zero >small/filler; yes | head -c 1M'
+    fill_during_run small
+    faultlab 5 run full.json --allow-host -o small/out
+    says stderr "No space left on device"
+    json_is kept/out/result.json '.verdict, .complete' '"aborted", false'
+    is_as_it_was
+    has_no_leftovers
+
+    # The journal's last page has room left, which many long paths use up.
+    scenario full "{$unguarded, trials: 2}" 'cat /dev/zero >state/filler; true'
+    mkdir disk
+    jq '.neighbors = ([range(16) | {key: ("n" * 60 + tostring), value: {tool: "fio", dir: "disk", options: {size: "64k"}}}]
+        | from_entries) | .arms = {calm: {neighbors: null}, pressed: {}}' full.json >fuller.json
+    mkdir "disk/$(printf 'd%.0s' {1..200})"
+    sed -i "s|\"disk\"|\"$(echo disk/d*)\"|" fuller.json
+    fill_during_run state
+    run_lab 5 fuller.json --allow-host --seed 1
+    says stdout "cannot write the journal" "No space left on device"
+    [ -z "$(find disk -name 'faultlab*')" ]
+    is_as_it_was
+}
+
+@test "a closed pipe costs only the output, and a lost terminal aborts the run" {
+    start_target
+    scenario piped '{trials: 3, target: {pid: '"$SERVER_PID"', pids_limit: 50}}' 'until [ -e closed ]; do sleep 0.02; done'
+    # shellcheck disable=SC2016 # The inner shell expands these.
+    launch_through bash -c '"$@" 2>&1 | { exec <&-; touch closed; }; exit "${PIPESTATUS[0]}"' bash
+    run_lab 0 piped.json piped.json --allow-host
+    result_is '.verdict, .complete' '"met", true'
+    is_as_it_was
+
+    running_scenario '{load: {duration: "10m"}}' '{target: tight}'
+    rm -r out
+    SHELL=/bin/bash script -qc "exec $STAGE/faultlab run running.json --allow-host -o out" /dev/null </dev/zero >/dev/null 3>&- &
+    terminal=$!
+    await is_tightened
+    STARTED+=("$(own_processes '^faultlab')")
+    kill -KILL "$terminal"
+    await has_no_leftovers
+    is_as_it_was
+    result_is .abort.message '"SIGHUP ended the run"'
+}
+
+# In a PID namespace of the test's, where the next PID can be chosen.
+@test "clean spares the processes that took over a dead run's PIDs" {
+    scenario endless '{}' 'touch running; sleep 600'
+    cp "$(command -v sleep)" faultlab
+    # shellcheck disable=SC2016 # The inner shell expands these.
+    unshare --pid --fork --mount-proc bash -ec '
+        "$0" run endless.json -o out & runner=$!
+        until [ -e running ]; do sleep 0.02; done
+        dead=$(pgrep -x "faultlab|fl-.*|sleep")
+        kill -STOP "$(pgrep -x fl-janitor)"
+        kill -KILL $dead
+        for pid in $dead; do
+            while [ -e "/proc/$pid" ]; do sleep 0.02; done
+        done
+        for pid in $dead; do
+            echo $((pid - 1)) >/proc/sys/kernel/ns_last_pid
+            ./faultlab 600 &
+            [ $! = "$pid" ]
+        done
+        "$0" clean --json >cleaned
+        "$0" stop
+        for pid in $dead; do grep -q "^State:.[RS]" "/proc/$pid/status"; done
+        echo $dead | wc -w >spared' "$STAGE/faultlab" 3>&-
+    json_is cleaned '.runs_cleaned, .runs_live' '1, 0'
+    [ "$(cat spared)" -ge 4 ]
+}
