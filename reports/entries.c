@@ -173,3 +173,8 @@ const char *fl_entries_target_finding(const cJSON *arm)
 {
     return fl_json_string(fl_json_get(arm, "target"), "finding");
 }
+
+const cJSON *fl_entries_host(const cJSON *entry, const cJSON *result)
+{
+    return fl_json_get(fl_json_get(entry, "host") ? entry : result, "host");
+}

@@ -48,3 +48,6 @@ bool fl_entries_misses(const cJSON *entry, const char *shows);
 
 /* The sentence on whether the arm's pressure reached its target, or NULL. */
 const char *fl_entries_target_finding(const cJSON *arm);
+
+/* Its own, in a merged result, or else the result's. */
+const cJSON *fl_entries_host(const cJSON *entry, const cJSON *result);

@@ -79,10 +79,10 @@ static void append_counts(GString *out, const struct tally *tally, double second
 
 /* Adds the suite to `all`, unless it is empty, and frees its body. */
 static void close_suite(struct tally *all, const struct tally *suite, const char *name,
-                        double seconds, const cJSON *result)
+                        const cJSON *entry, double seconds, const cJSON *result)
 {
     g_autoptr(GString) body = suite->body;
-    const char *host = fl_json_string(fl_json_get(result, "host"), "name");
+    const char *host = fl_json_string(fl_entries_host(entry, result), "name");
     const char *started = fl_json_string(result, "started");
     /* Ant's schema allows no time zone. */
     g_autofree char *timestamp = g_strndup(started, strcspn(started, "Z"));
@@ -143,7 +143,7 @@ static void add_entry(struct tally *all, const cJSON *result, const cJSON *entry
     if (!suite.body->len || (outcome_of(verdict) == ERROR && !is_red(&suite)))
         add_case(&suite, (struct test_case){label, "the trials run", verdict,
                                             reason ? reason : FL_SENTENCE_UNCHECKED, details});
-    close_suite(all, &suite, label, fl_json_number(entry, "duration", 0), result);
+    close_suite(all, &suite, label, entry, fl_json_number(entry, "duration", 0), result);
 }
 
 static void add_change(struct tally *suite, const char *label, const cJSON *change)
@@ -220,7 +220,7 @@ static void add_run(struct tally *all, const cJSON *result)
         outcome_of(verdict) != SKIP)
         add_case(&suite,
                  (struct test_case){"faultlab", "the run is met", verdict, story->extent, NULL});
-    close_suite(all, &suite, fl_json_get(result, "comparison") ? story->title : "faultlab",
+    close_suite(all, &suite, fl_json_get(result, "comparison") ? story->title : "faultlab", NULL,
                 all->body->len ? 0 : fl_json_number(result, "duration", 0), result);
 }
 

@@ -9,6 +9,7 @@
 #include "reports/entries.h"
 #include "reports/layout.h"
 #include "reports/sentences.h"
+#include "reports/shards.h"
 
 enum {
     CLAUSES_MAX = 2,
@@ -141,6 +142,12 @@ static char *extent_of(const cJSON *result)
 
 static void tell_run(fl_story *story, const cJSON *result)
 {
+    if (!fl_entries_all(result).count) {
+        story->title = g_strdup("Nothing ran");
+        story->extent =
+            fl_json_get(result, "shard") ? fl_shards_extent(result) : fl_shards_origin(result);
+        return;
+    }
     story->title = title_of(result);
     story->extent = extent_of(result);
     story->lead = choose_lead(result);

@@ -3,6 +3,7 @@
 #include "core/compare/changes.h"
 #include "lib/result_file.h"
 #include "lib/text.h"
+#include "reports/entries.h"
 #include "reports/sentences.h"
 
 cJSON *fl_stored_load_run(const char *path, GError **error)
@@ -55,7 +56,8 @@ static void warn_of_differences(cJSON *result, const char *subject, const cJSON 
          was, is);
 }
 
-static void add_pair(cJSON *result, const cJSON *old, const cJSON *new, char *const paths[2])
+static void add_pair(cJSON *result, const cJSON *old, const cJSON *new, const cJSON *const runs[2],
+                     char *const paths[2])
 {
     static const char *const unmeasured[] = {"jdk",        "trials", "max_trials", "title",
                                              "tags",       "source", "$schema",    "description",
@@ -63,8 +65,13 @@ static void add_pair(cJSON *result, const cJSON *old, const cJSON *new, char *co
     g_autofree char *subject =
         g_strdup_printf("the scenario %s differs", fl_json_string(new, "name"));
 
-    warn_of_differences(result, subject, fl_json_get(old, "scenario"), fl_json_get(new, "scenario"),
-                        unmeasured);
+    /* A missing shard's entry has a status, and neither a host nor a scenario. */
+    if (!fl_json_get(old, "status") && !fl_json_get(new, "status")) {
+        warn_of_differences(result, "the hosts differ", fl_entries_host(old, runs[0]),
+                            fl_entries_host(new, runs[1]), (const char *[]){"load", NULL});
+        warn_of_differences(result, subject, fl_json_get(old, "scenario"),
+                            fl_json_get(new, "scenario"), unmeasured);
+    }
     for (int side = 0; side < 2; side++) {
         cJSON *entry = cJSON_Duplicate(side ? new : old, true);
         fl_json_put_text(entry, "side", side ? "to" : "from");
@@ -93,16 +100,17 @@ void fl_stored_pair_up(const cJSON *const runs[2], char *const paths[2], cJSON *
     g_autoptr(GPtrArray) unpaired = g_ptr_array_new();
     guint index;
 
-    for (int side = 0; side < 2; side++)
+    for (int side = 0; side < 2; side++) {
         if (!fl_json_flag(runs[side], "complete"))
             warn(result, "the run in %s did not finish", paths[side]);
-    warn_of_differences(result, "the hosts differ", fl_json_get(runs[0], "host"),
-                        fl_json_get(runs[1], "host"), (const char *[]){"load", NULL});
+        if (fl_json_get(runs[side], "shard"))
+            warn(result, "%s is only one shard of a run; merge the shards first", paths[side]);
+    }
     FL_JSON_EACH (old, fl_json_get(runs[0], "scenarios"))
         g_ptr_array_add(unpaired, old);
     FL_JSON_EACH (new, fl_json_get(runs[1], "scenarios"))
         if (g_ptr_array_find_with_equal_func(unpaired, new, is_counterpart, &index))
-            add_pair(result, g_ptr_array_remove_index(unpaired, index), new, paths);
+            add_pair(result, g_ptr_array_remove_index(unpaired, index), new, runs, paths);
         else
             add_loner(result, new, "new");
     for (guint i = 0; i < unpaired->len; i++)

@@ -93,9 +93,11 @@ static void record_time(const fl_run *run, const struct fl_stage_setup *stage, d
                         bool has_finished)
 {
     fl_json_put_number(stage->entry, "duration", fl_now() - started);
-    if (!has_finished)
-        fl_record_unjudged(stage->entry, stage->plan, FL_ABORTED,
-                           fl_json_string(run->lab->abort, "message"));
+    if (has_finished)
+        return;
+    fl_record_unjudged(stage->entry, stage->plan, FL_ABORTED,
+                       fl_json_string(run->lab->abort, "message"));
+    fl_json_put_text(stage->entry, "aborted_by", fl_json_string(run->lab->abort, "cause"));
 }
 
 enum fl_verdict fl_run_scenario(fl_run *run, const fl_plan *plan, cJSON *entry)
