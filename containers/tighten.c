@@ -19,8 +19,7 @@ static int64_t period_of(const fl_cgroup *cgroup)
     return text ? g_ascii_strtoll(space ? space : text, NULL, 10) : 0;
 }
 
-/* Of the files that a container of ours would get, only those that were asked for. */
-static GArray *list_settings(const fl_cgroup *cgroup, const struct fl_limits *limits)
+GArray *fl_tighten_settings(const fl_cgroup *cgroup, const struct fl_limits *limits)
 {
     const char *const asked[] = {
         limits->cpu_request_milli ? "cpu.shares" : "",
@@ -44,7 +43,7 @@ static GArray *list_settings(const fl_cgroup *cgroup, const struct fl_limits *li
 
 bool fl_tighten_check(const fl_cgroup *cgroup, const struct fl_limits *limits, GError **error)
 {
-    g_autoptr(GArray) settings = list_settings(cgroup, limits);
+    g_autoptr(GArray) settings = fl_tighten_settings(cgroup, limits);
 
     for (guint i = 0; i < settings->len; i++) {
         const struct fl_setting *setting = &g_array_index(settings, struct fl_setting, i);
@@ -133,7 +132,7 @@ static bool write_setting(const fl_cgroup *cgroup, const struct fl_setting *sett
 GArray *fl_tighten(const fl_cgroup *cgroup, const struct fl_limits *limits, fl_journal *journal,
                    cJSON *read_back, GError **error)
 {
-    g_autoptr(GArray) settings = list_settings(cgroup, limits);
+    g_autoptr(GArray) settings = fl_tighten_settings(cgroup, limits);
     const struct fl_setting *each = (const void *)settings->data;
 
     for (guint i = 0; i < settings->len; i++)

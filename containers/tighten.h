@@ -3,6 +3,9 @@
 
 #include "containers/limits.h"
 
+/* Of the settings that a container of ours would get, only those that were asked for. */
+GArray *fl_tighten_settings(const fl_cgroup *cgroup, const struct fl_limits *limits);
+
 /* Fails as unsupported, with the cure, unless the cgroup has these limits and we may write them. */
 bool fl_tighten_check(const fl_cgroup *cgroup, const struct fl_limits *limits, GError **error);
 

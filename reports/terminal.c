@@ -269,20 +269,30 @@ void fl_terminal_story(GString *out, const cJSON *result, const char *folder)
     render_ending(g_string_append_c(out, '\n'), NULL, folder, "Verdict: ", result);
 }
 
+static void append_limits_of(GString *text, const char *role, const char *name, const cJSON *limits)
+{
+    g_string_append_printf(text, "; for %s %s", role, name);
+    FL_JSON_EACH (limit, limits)
+        g_string_append_printf(text, ", %s=%s", limit->string, limit->valuestring);
+    if (!fl_json_first(limits))
+        g_string_append(text, ", no change");
+}
+
 static void render_planned_limits(GString *out, const cJSON *entry)
 {
     g_string_append(out, "Each trial would get a fresh cgroup with:\n");
     FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
         g_autoptr(GString) text = g_string_new(NULL);
+        const cJSON *target = fl_json_get(arm, "target");
         g_autofree char *timeout = fl_format_value(fl_json_number(arm, "timeout", 0), "seconds");
         FL_JSON_EACH (limit, fl_json_get(arm, "limits"))
             g_string_append_printf(text, "%s=%s, ", limit->string, limit->valuestring);
-        g_string_append_printf(text, "for at most %s", timeout);
-        FL_JSON_EACH (neighbor, fl_json_get(arm, "neighbor_limits")) {
-            g_string_append_printf(text, "; for the neighbor %s", neighbor->string);
-            FL_JSON_EACH (limit, neighbor)
-                g_string_append_printf(text, ", %s=%s", limit->string, limit->valuestring);
-        }
+        g_string_append_printf(text, "%sfor at most %s", text->len ? "" : "no limits, ", timeout);
+        FL_JSON_EACH (neighbor, fl_json_get(arm, "neighbor_limits"))
+            append_limits_of(text, "the neighbor", neighbor->string, neighbor);
+        if (target)
+            append_limits_of(text, "the target", fl_json_string(target, "found"),
+                             fl_json_get(target, "limits"));
         fl_layout_definition(out, longest_arm_name(entry), arm->string, text->str);
     }
     g_string_append_c(out, '\n');

@@ -8,6 +8,10 @@
 /* A sign counts at this many times the calm arm's, and at least its margin more. */
 static const double SIGN_RATIO = 2;
 
+enum {
+    CPU_WAIT = 4
+};
+
 /* A margin of time is a share of the window. */
 static const struct sign {
     const char *metric;
@@ -18,7 +22,7 @@ static const struct sign {
     {"target_exits", 1, "%s of its processes ended"},
     {"target_pids_refused", 1, "it was refused %s threads"},
     {"target_throttled_time", 0.01, "it was throttled for %s"},
-    {"target_cpu_wait_time", 0.01, "its threads waited %s for a CPU"},
+    [CPU_WAIT] = {"target_cpu_wait_time", 0.01, "its threads waited %s for a CPU"},
     {"target_memory_pressure", 0.01, "it waited %s for memory"},
     {"target_io_pressure", 0.01, "it waited %s for I/O"},
     {"target_major_faults", 10, "it had %s major page faults"},
@@ -36,22 +40,27 @@ static double window_seconds(const cJSON *arm)
     return fl_json_number(window, "closed", 0) - fl_json_number(window, "opened", 0);
 }
 
+static bool shows(const struct sign *sign, const cJSON *entry, const cJSON *arm, const cJSON *calm)
+{
+    bool is_time = fl_streq(fl_result_metric_text(entry, sign->metric, "unit"), "seconds");
+    double value = median_of(arm, sign->metric);
+    double usual = calm ? median_of(calm, sign->metric) : 0;
+
+    return value > 0 && value >= SIGN_RATIO * usual &&
+           value >= usual + sign->margin * (is_time ? window_seconds(arm) : 1);
+}
+
 static char *describe_sign(const struct sign *sign, const cJSON *entry, const cJSON *arm,
                            const cJSON *calm)
 {
     const char *unit = fl_result_metric_text(entry, sign->metric, "unit");
-    double value = median_of(arm, sign->metric);
-    double usual = calm ? median_of(calm, sign->metric) : 0;
-    double margin = sign->margin * (fl_streq(unit, "seconds") ? window_seconds(arm) : 1);
-
-    if (!(value > 0 && value >= SIGN_RATIO * usual && value >= usual + margin))
-        return NULL;
-    g_autofree char *amount = fl_format_value(value, unit);
-    g_autofree char *usual_amount = fl_format_value(usual, unit);
+    g_autofree char *amount = fl_format_value(median_of(arm, sign->metric), unit);
+    g_autofree char *usual = calm ? fl_format_value(median_of(calm, sign->metric), unit) : NULL;
     GString *text = g_string_new(sign->phrase);
+
     g_string_replace(text, "%s", amount, 1);
     if (calm)
-        g_string_append_printf(text, " (%s in %s)", usual_amount, calm->string);
+        g_string_append_printf(text, " (%s in %s)", usual, calm->string);
     return g_string_free(text, false);
 }
 
@@ -77,11 +86,10 @@ static void judge_arm(const struct fl_planned_arm *planned, const cJSON *entry, 
     const char *blind_spot = find_blind_spot(planned, arm);
     cJSON *target = fl_json_ensure_object(arm, "target");
 
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-        char *described = describe_sign(&signs[i], entry, arm, calm);
-        if (described)
-            g_ptr_array_add(found, described);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (shows(&signs[i], entry, arm, calm))
+            g_ptr_array_add(found, describe_sign(&signs[i], entry, arm, calm));
+    g_autofree char *wait = describe_sign(&signs[CPU_WAIT], entry, arm, calm);
     g_autofree char *listed = fl_join_words(found, "and");
     if (found->len && calm)
         g_string_printf(finding, "In %s, the pressure reached the target: %s.", arm->string,
@@ -97,11 +105,10 @@ static void judge_arm(const struct fl_planned_arm *planned, const cJSON *entry, 
                         "host does not count %s.",
                         arm->string, blind_spot);
     else
-        g_string_printf(
-            finding,
-            "In %s, the pressure did not reach the target, by the kernel's count of its "
-            "waits. So this says nothing of how it copes once it does.",
-            arm->string);
+        g_string_printf(finding,
+                        "In %s, the pressure did not clearly reach the target: %s, and no other "
+                        "wait stands out. Press harder to see how it copes.",
+                        arm->string, wait);
     fl_json_put_text(target, "finding", finding->str);
     if (found->len ? calm != NULL : !blind_spot)
         fl_json_put_flag(target, "reached", found->len > 0);

@@ -2,7 +2,9 @@
 
 #include "containers/injector.h"
 #include "containers/throttle.h"
+#include "containers/tighten.h"
 #include "core/judge/judge.h"
+#include "core/plan/targets.h"
 #include "lib/secrets.h"
 #include "lib/text.h"
 
@@ -153,9 +155,31 @@ static void list_settings(cJSON *limits, const GArray *settings)
     }
 }
 
+cJSON *fl_record_target(cJSON *arm, const fl_plan *plan, const fl_target *found)
+{
+    g_autofree char *place = fl_target_describe(found);
+    cJSON *target = fl_json_ensure_object(arm, "target");
+
+    fl_secrets_mask_json(plan->scenario->secrets, fl_json_put_text(target, "found", place));
+    return target;
+}
+
 cJSON *fl_record_neighbor_limits(cJSON *arm, const char *name)
 {
     return fl_json_put(fl_json_ensure_object(arm, "neighbor_limits"), name, cJSON_CreateObject());
+}
+
+static void add_planned_target(cJSON *arm, const fl_plan *plan,
+                               const struct fl_planned_arm *planned, const fl_machine *machine)
+{
+    g_autoptr(fl_target) found = planned->target.is_named && !planned->obstacle
+                                     ? fl_targets_find(planned, machine->parent, NULL)
+                                     : NULL;
+
+    if (!found)
+        return;
+    g_autoptr(GArray) settings = fl_tighten_settings(found->cgroup, &planned->target.limits);
+    list_settings(cJSON_AddObjectToObject(fl_record_target(arm, plan, found), "limits"), settings);
 }
 
 static void add_planned_limits(cJSON *entry, const fl_plan *plan, const fl_machine *machine)
@@ -172,6 +196,7 @@ static void add_planned_limits(cJSON *entry, const fl_plan *plan, const fl_machi
         for (int j = 0; j < planned->neighbor_count; j++)
             list_settings(fl_record_neighbor_limits(arm, planned->neighbors[j].name),
                           planned->neighbors[j].settings);
+        add_planned_target(arm, plan, planned, machine);
         fl_json_put_number(arm, "timeout", plan->arms[i].arm->timeout_seconds);
     }
 }

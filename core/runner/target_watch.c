@@ -3,8 +3,8 @@
 #include "containers/counters.h"
 #include "containers/tighten.h"
 #include "core/plan/targets.h"
+#include "core/runner/record.h"
 #include "lib/cpu_waits.h"
-#include "lib/secrets.h"
 
 #include <math.h>
 
@@ -16,6 +16,7 @@ static const char *const counter_names[] = {
 
 struct fl_target_watch {
     fl_target *target;
+    cJSON *record; /* In the arm's part of the result. */
     bool is_tightened;
     struct fl_journal_mark mark; /* From before that. */
     GArray *settings;
@@ -23,11 +24,6 @@ struct fl_target_watch {
     GHashTable *cpu_waits;
     double counters[G_N_ELEMENTS(counter_names)];
 };
-
-static cJSON *target_record(const struct fl_trial_state *trial)
-{
-    return fl_json_ensure_object(fl_trial_arm_record(trial), "target");
-}
 
 bool fl_target_watch_prepare(struct fl_trial_state *trial, GError **error)
 {
@@ -41,8 +37,7 @@ bool fl_target_watch_prepare(struct fl_trial_state *trial, GError **error)
         return fl_fail(error, "%s", failure->message);
     trial->target = g_new0(struct fl_target_watch, 1);
     trial->target->target = target;
-    g_autofree char *place = fl_target_describe(target);
-    fl_secrets_mask_json(trial->secrets, fl_json_put_text(target_record(trial), "found", place));
+    trial->target->record = fl_record_target(fl_trial_arm_record(trial), trial->setup.plan, target);
     return true;
 }
 
@@ -56,7 +51,7 @@ bool fl_target_watch_tighten(struct fl_trial_state *trial, GError **error)
     watch->is_tightened = true;
     watch->mark = fl_journal_end(journal);
     watch->settings = fl_tighten(watch->target->cgroup, &trial->arm->target.limits, journal,
-                                 fl_json_ensure_object(target_record(trial), "limits"), error);
+                                 fl_json_ensure_object(watch->record, "limits"), error);
     return watch->settings || fl_fail_prefix(error, "the target: ");
 }
 
