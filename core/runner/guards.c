@@ -5,6 +5,7 @@
 #include "core/runner/vitals.h"
 #include "core/scenario/guards.h"
 #include "lib/io.h"
+#include "lib/secrets.h"
 #include "lib/text.h"
 #include "lib/units.h"
 
@@ -79,6 +80,7 @@ static cJSON *trip(const struct fl_trial_state *trial, const struct fl_guard *gu
     fl_json_put_text(record, "arm", trial->arm->arm->name);
     fl_json_put_number(record, "round", trial->setup.round);
     fl_json_put_number(record, "time", fl_now() - trial->started);
+    fl_secrets_mask_json(trial->secrets, fl_json_get(record, "message"));
     fl_lab_abort(trial->setup.lab, record);
     return record;
 }

@@ -3,6 +3,7 @@
 #include "lib/io.h"
 #include "lib/jvm/pools.h"
 #include "lib/result.h"
+#include "lib/text.h"
 
 #include <math.h>
 
@@ -46,6 +47,8 @@ const cJSON *fl_evidence_typical_trial(const cJSON *entry, const cJSON *arm)
             g_array_append_val(sound, ranked);
         last = trial;
     }
+    if (fl_streq(fl_json_string(entry, "aborted_by"), "guard") && !fl_result_is_sound(last))
+        return last;
     g_array_sort(sound, by_first_number);
     return sound->len ? g_array_index(sound, struct ranked, (sound->len - 1) / 2).trial : last;
 }

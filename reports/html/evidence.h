@@ -8,7 +8,10 @@ struct fl_point {
     double value;
 };
 
-/* The sound trial in the middle by the entry's first judged metric; else the last; else NULL. */
+/*
+ * The one in which a guard tripped; else the sound trial in the middle by the entry's first judged
+ * metric; else the last; else NULL.
+ */
 const cJSON *fl_evidence_typical_trial(const cJSON *entry, const cJSON *arm);
 
 /* The metric that that goes by. */

@@ -62,6 +62,14 @@ SCRIPT
         '{abort_if: {metric: "error_rate", above: 0.5}, expect: [{metric: "errors", equals: 1}]}'
 }
 
+@test "the page draws the trial in which it tripped, and not a typical one" {
+    script_scenario late '{trials: 3, abort_if: {metric: "depth", above: 5}}' <<'SCRIPT'
+for value in 1 2 3 $((FAULTLAB_TRIAL * 9)); do report depth "$value"; done
+SCRIPT
+    run_lab 6 late.json
+    says out/report.html "trial 1: aborted" "peak 9"
+}
+
 @test "one that saw nothing in a short window says so" {
     scenario short '{abort_if: {metric: "depth", above: 5}}'
     run_lab 0 short.json

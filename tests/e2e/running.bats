@@ -94,6 +94,18 @@ CASES
     faultlab 0 validate running.json
 }
 
+# 127.0.0.2 is on loopback too, but not among the names that faultlab takes for its own host.
+# bats test_tags=host-only
+@test "another host must show a certificate that the system trusts" {
+    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -keyout key -out certificate 2>/dev/null
+    for case in 127.0.0.1:0 127.0.0.2:5; do
+        openssl s_server -www -accept "${case%:*}:0" -key key -cert certificate >"$case" 2>&1 </dev/null 3>&- &
+        await grep -q ACCEPT "$case"
+        SERVER=https://$(awk '/ACCEPT/ { print $2 }' "$case") SERVER_PID=$! run_running "${case#*:}" '{load: {rate: 10}}'
+    done
+    result_says certificate
+}
+
 @test "a comparison of JDKs passes no running service" {
     start_server
     fake_jdk old 91.0.1

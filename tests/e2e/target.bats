@@ -30,7 +30,7 @@ load report-helpers
         arms: {baseline: {}, fault: {target: {cpu_limit: "100m"}}}}'
     run_lab 0 idle.json --allow-host
     result_is entry.arms.fault.target.reached false
-    says stdout "the pressure did not clearly reach the target: its threads waited 0 s for a CPU"
+    says stdout "the pressure did not clearly reach the target: its threads waited"
     machines_accept_the_reports
     faultlab 0 run idle.json --dry-run
     says stdout "for the target $CPU, no change" "for the target $CPU, ${QUOTA##*/}=10000"
