@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # What is in single quotes is for jq, or for a workload's shell.
 # The kill switch, the lock and the deadline.
 load helpers
 load staging-helpers
@@ -8,7 +9,7 @@ start_waiting() {
     scenario second '{}' 'touch second-ran'
     mkdir -p aside
     cd aside || return
-    start_faultlab run ../second.json -o ../second "$@"
+    start_faultlab run ../second.json -o ../second
     cd .. || return
     WAITING=$PID
     await grep -qs Waiting aside/stderr

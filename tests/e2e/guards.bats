@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # What is in single quotes is for jq, or for a workload's shell.
 # A guard that trips lifts the fault, keeps the evidence and ends the whole run.
 load helpers
 load service-helpers

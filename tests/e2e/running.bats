@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # What is in single quotes is for jq, or for a workload's shell.
 # The service plugin without argv, against a server that the test has started.
 load helpers
 load service-helpers

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # What is in single quotes is for jq, or for a workload's shell.
 # bats file_tags=root-only
 # A target is observed, tightened for the window and put back. Each is a cgroup that the test made.
 load helpers
