@@ -12,23 +12,28 @@
 
 static const double LOOK_SECONDS = 0.1;
 
-/* How long a runner that must end may take to notice. */
-static const double GRACE_SECONDS = 10;
+static const double BEAT_SECONDS = 1;
 
+/* Patience is counted in looks, so that a pause of the whole host is not held against the runner.
+ */
 enum {
-    START_ATTEMPTS = 3
+    PATIENCE_LOOKS = 100,
+    ENDING_PATIENCE_LOOKS = 600,
+    START_ATTEMPTS = 3,
 };
 
 enum word {
     WORD_NONE, /* The other end has died. */
     WORD_READY,
+    WORD_PRESSING,
+    WORD_CALM,
     WORD_ENDING,
     WORD_DISMISSED,
 };
 
 static void say(int fd, enum word word)
 {
-    send(fd, &(char){(char)word}, 1, MSG_NOSIGNAL);
+    send(fd, &(char){(char)word}, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
 static enum word hear(int fd)
@@ -45,23 +50,36 @@ static bool must_end(double deadline)
     return kill_switch || fl_now() >= deadline;
 }
 
-/* Until the runner speaks or dies. SIGTERM reaches it in waits where it looks at nothing else. */
-static void supervise(int runner_fd, double deadline)
+/* Returns the runner's last word. SIGTERM reaches it in waits where it looks at nothing else. */
+static enum word supervise(int runner_fd, double deadline)
 {
-    while (!must_end(deadline))
-        if (fl_wait_readable(FL_KEPT_FD, fl_now() + LOOK_SECONDS))
-            return;
-    if (!fl_wait_readable(FL_KEPT_FD, 0))
-        fl_pidfd_signal(runner_fd, SIGTERM);
-    if (!fl_wait_readable(FL_KEPT_FD, fl_now() + GRACE_SECONDS))
-        fl_pidfd_signal(runner_fd, SIGKILL);
+    enum word last = WORD_CALM;
+    bool is_ending = false;
+    int silent_looks = 0;
+    int late_looks = 0;
+
+    while (last != WORD_NONE && last != WORD_DISMISSED) {
+        if (fl_wait_readable(FL_KEPT_FD, fl_now() + LOOK_SECONDS)) {
+            last = hear(FL_KEPT_FD);
+            is_ending |= last == WORD_ENDING;
+            silent_looks = 0;
+            continue;
+        }
+        silent_looks += last == WORD_PRESSING;
+        late_looks = must_end(deadline) ? late_looks + 1 : 0;
+        if (late_looks == 1 && !is_ending)
+            fl_pidfd_signal(runner_fd, SIGTERM);
+        if (silent_looks > PATIENCE_LOOKS ||
+            late_looks > (is_ending ? ENDING_PATIENCE_LOOKS : PATIENCE_LOOKS))
+            fl_pidfd_signal(runner_fd, SIGKILL);
+    }
+    return last;
 }
 
 static G_NORETURN void keep_watch(const char *journal_path, int pipe_fd, pid_t runner,
                                   double deadline)
 {
     struct fl_cleanup cleanup = {.leftovers = g_ptr_array_new_with_free_func(g_free)};
-    enum word word;
 
     /* The name keeps it out of reach of `pkill faultlab`. */
     fl_process_detach("fl-janitor", -1, pipe_fd);
@@ -69,13 +87,11 @@ static G_NORETURN void keep_watch(const char *journal_path, int pipe_fd, pid_t r
     signal(SIGINT, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
     int runner_fd = fl_pidfd_open(runner);
-    say(FL_KEPT_FD, WORD_READY);
     /* While the runner is still our parent, nothing else can have had its PID. */
-    if (getppid() == runner)
-        supervise(runner_fd, deadline);
-    while ((word = hear(FL_KEPT_FD)) == WORD_ENDING) {
-    }
-    if (word != WORD_DISMISSED)
+    if (getppid() != runner)
+        fl_close(&runner_fd);
+    say(FL_KEPT_FD, WORD_READY);
+    if (supervise(runner_fd, deadline) != WORD_DISMISSED)
         fl_journal_undo(journal_path, &cleanup);
     _exit(EXIT_SUCCESS);
 }
@@ -115,6 +131,14 @@ bool fl_janitor_ensure(struct fl_janitor *janitor, const fl_journal *journal, GE
     return fl_fail(error, "the janitor keeps dying as it starts");
 }
 
+void fl_janitor_report(struct fl_janitor *janitor, bool is_pressing)
+{
+    if (!janitor->pid || (is_pressing ? fl_now() < janitor->next_beat : janitor->next_beat == 0))
+        return;
+    say(janitor->pipe_fd, is_pressing ? WORD_PRESSING : WORD_CALM);
+    janitor->next_beat = is_pressing ? fl_now() + BEAT_SECONDS : 0;
+}
+
 void fl_janitor_announce_end(const struct fl_janitor *janitor)
 {
     if (janitor->pid)
@@ -129,4 +153,5 @@ void fl_janitor_dismiss(struct fl_janitor *janitor)
     fl_close(&janitor->pipe_fd);
     TEMP_FAILURE_RETRY(waitpid(janitor->pid, NULL, 0));
     janitor->pid = 0;
+    janitor->next_beat = 0;
 }

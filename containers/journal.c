@@ -255,3 +255,13 @@ void fl_journal_undo_abandoned(const char *folder, struct fl_cleanup *cleanup)
         undo(paths->pdata[i], true, cleanup);
     fl_state_tidy(folder);
 }
+
+void fl_journal_undo_all_abandoned(struct fl_cleanup *cleanup)
+{
+    g_autofree char *folder = fl_state_folder();
+    g_autofree char *other_folder = fl_state_other_folder();
+
+    fl_journal_undo_abandoned(folder, cleanup);
+    if (other_folder)
+        fl_journal_undo_abandoned(other_folder, cleanup);
+}

@@ -45,3 +45,6 @@ void fl_journal_undo(const char *path, struct fl_cleanup *cleanup);
 
 /* Does so for every run in the folder that is no longer live. Another user's are left over. */
 void fl_journal_undo_abandoned(const char *folder, struct fl_cleanup *cleanup);
+
+/* Likewise in our state folder, and in the same person's other one. */
+void fl_journal_undo_all_abandoned(struct fl_cleanup *cleanup);

@@ -75,9 +75,9 @@ static bool check_is_tighter(const fl_cgroup *cgroup, const struct fl_setting *s
 
     if (!old)
         return fl_fail(error, "its %s cannot be read", setting->file);
-    if (amount_in(setting->value) > amount_in(old))
-        return fl_fail(error, "its %s is %s, so %s would loosen it; ask for less", setting->file,
-                       old, setting->value);
+    if (amount_in(setting->value) >= amount_in(old))
+        return fl_fail(error, "its %s is %s, so %s would not tighten it; ask for less",
+                       setting->file, old, setting->value);
     /* v1 would refuse this too, while v2 would kill the service on the spot. */
     return setting->controller != FL_MEMORY ||
            !(fl_counters_anon_bytes(cgroup) > amount_in(setting->value)) ||

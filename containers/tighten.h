@@ -10,8 +10,8 @@ GArray *fl_tighten_settings(const fl_cgroup *cgroup, const struct fl_limits *lim
 bool fl_tighten_check(const fl_cgroup *cgroup, const struct fl_limits *limits, GError **error);
 
 /*
- * Journals each old value, writes the new one and reads it back. It changes nothing if one would be
- * looser. Returns the settings, for fl_tighten_find_change(). Rewinding the journal undoes it.
+ * Journals each old value, writes the new one and reads it back. It changes nothing unless each is
+ * tighter. Returns the settings, for fl_tighten_find_change(). Rewinding the journal undoes it.
  */
 GArray *fl_tighten(const fl_cgroup *cgroup, const struct fl_limits *limits, fl_journal *journal,
                    cJSON *read_back, GError **error);

@@ -1,6 +1,5 @@
 /* faultlab clean */
 #include "containers/journal.h"
-#include "containers/state.h"
 #include "core/cli/cli.h"
 #include "reports/listings.h"
 
@@ -9,12 +8,8 @@ int fl_command_clean(const struct fl_arguments *arguments)
     g_autoptr(GPtrArray) leftovers = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(cJSON) listing = cJSON_CreateObject();
     struct fl_cleanup cleanup = {.leftovers = leftovers};
-    g_autofree char *folder = fl_state_folder();
-    g_autofree char *other_folder = fl_state_other_folder();
 
-    fl_journal_undo_abandoned(folder, &cleanup);
-    if (other_folder)
-        fl_journal_undo_abandoned(other_folder, &cleanup);
+    fl_journal_undo_all_abandoned(&cleanup);
     fl_json_put_number(listing, "runs_cleaned", cleanup.runs_cleaned);
     fl_json_put_number(listing, "runs_live", cleanup.runs_live);
     return fl_cli_print_cleanup(arguments, listing, leftovers, fl_listing_cleanup);

@@ -36,7 +36,6 @@ int fl_command_stop(const struct fl_arguments *arguments)
     g_autoptr(GPtrArray) leftovers = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(cJSON) listing = cJSON_CreateObject();
     g_autoptr(GError) error = NULL;
-    g_autofree char *folder = fl_state_folder();
     bool was_running = false;
 
     if (!fl_kill_switch_turn_on(&error)) {
@@ -49,7 +48,7 @@ int fl_command_stop(const struct fl_arguments *arguments)
     if (!await_quiet(&was_running))
         g_ptr_array_add(leftovers, g_strdup("a run has not ended; if it is another user's, run "
                                             "`sudo faultlab stop`"));
-    fl_journal_undo_abandoned(folder, &(struct fl_cleanup){.leftovers = leftovers});
+    fl_journal_undo_all_abandoned(&(struct fl_cleanup){.leftovers = leftovers});
     fl_json_put_flag(listing, "stopped", true);
     fl_json_put_flag(listing, "was_running", was_running);
     return fl_cli_print_cleanup(arguments, listing, leftovers, fl_listing_stop);

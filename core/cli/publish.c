@@ -1,6 +1,5 @@
 /* faultlab publish */
 #include "containers/journal.h"
-#include "containers/state.h"
 #include "core/cli/options.h"
 #include "core/schedule/history.h"
 #include "core/schedule/outcome.h"
@@ -39,12 +38,8 @@ static void render(GString *out, const cJSON *attempt)
 static void undo_abandoned(cJSON *attempt, GPtrArray *leftovers)
 {
     struct fl_cleanup cleanup = {.leftovers = leftovers};
-    char *folders[] = {fl_state_folder(), fl_state_other_folder()};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(folders) && folders[i]; i++) {
-        fl_journal_undo_abandoned(folders[i], &cleanup);
-        g_free(folders[i]);
-    }
+    fl_journal_undo_all_abandoned(&cleanup);
     fl_json_put_number(attempt, "runs_cleaned", cleanup.runs_cleaned);
     fl_json_put_number(attempt, "runs_live", cleanup.runs_live);
     fl_json_put_number(attempt, "leftover_count", leftovers->len);

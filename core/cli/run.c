@@ -135,7 +135,7 @@ static int run_plans(fl_session *session)
             fl_terminal_entry(out, entry, session->result, session->store->shown_path);
         if (session->arguments->wants_json || out->len == strlen(gap))
             continue;
-        fl_cli_print(out);
+        fl_session_print(session, out);
         gap = "\n\n";
     }
     if (is_shard)

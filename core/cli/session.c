@@ -43,6 +43,7 @@ fl_session *fl_session_open(const struct fl_arguments *arguments)
         .machine = fl_machine_inspect(fl_cli_single(arguments->cgroup_parent)),
         .scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)fl_scenario_free),
         .plans = g_ptr_array_new_with_free_func((GDestroyNotify)fl_plan_free),
+        .unprinted = g_string_new(NULL),
         .warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     /* This may start the command afresh, so it comes before a scenario is read from a pipe. */
@@ -63,6 +64,7 @@ void fl_session_free(fl_session *session)
 {
     g_clear_pointer(&session->store, fl_store_free);
     cJSON_Delete(session->result);
+    g_string_free(session->unprinted, true);
     g_hash_table_unref(session->warnings);
     g_ptr_array_unref(session->plans);
     g_ptr_array_unref(session->scenarios);
@@ -209,12 +211,31 @@ bool fl_session_begin(fl_session *session, const char *label)
     return true;
 }
 
+void fl_session_print(fl_session *session, const GString *text)
+{
+    if (fl_run_is_aborted(session->run))
+        g_string_append_len(session->unprinted, text->str, (gssize)text->len);
+    else
+        fl_cli_print(text);
+}
+
+/* All is cleaned up and stored by now, so only output can be lost. */
+static void bound_printing(const struct fl_run_terms *terms)
+{
+    static const double GRACE_SECONDS = 10;
+
+    if (isfinite(terms->deadline))
+        alarm((unsigned)fmin(fmax(terms->deadline - fl_now(), 0) + GRACE_SECONDS, G_MAXINT));
+}
+
 int fl_session_end(fl_session *session, enum fl_verdict verdict,
                    void (*render)(GString *out, const cJSON *result, const char *folder))
 {
     int exit_code = fl_run_end(g_steal_pointer(&session->run), verdict);
     const char *abort_message = fl_json_string(fl_json_get(session->result, "abort"), "message");
 
+    bound_printing(&session->terms);
+    fl_cli_print(session->unprinted);
     if (abort_message)
         fl_cli_complain("aborted: %s", abort_message);
     if (fl_json_string(session->result, "reason"))

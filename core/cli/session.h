@@ -16,6 +16,7 @@ typedef struct fl_session {
     cJSON *result;
     fl_store *store;
     fl_run *run;
+    GString *unprinted;
 } fl_session;
 
 /* Here and below, what fails has complained of bad usage or input. */
@@ -45,6 +46,9 @@ fl_store *fl_session_create_store(const struct fl_arguments *arguments, const ch
 
 /* Makes that, and begins the run. */
 bool fl_session_begin(fl_session *session, const char *label);
+
+/* Once the run is aborted, this waits for its end: a reader that hangs must not hold that up. */
+void fl_session_print(fl_session *session, const GString *text);
 
 /* Ends the run, prints what `render` makes of the result, and returns the exit code. */
 int fl_session_end(fl_session *session, enum fl_verdict verdict,

@@ -51,8 +51,8 @@ GStrv fl_tool_command(const struct fl_tool *tool, const char *program,
     return g_strv_builder_end(argv);
 }
 
-bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *owner, int cancel_fd,
-                       GError **error)
+bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *owner,
+                       bool (*is_cancelled)(void *data), void *data, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, FL_TOOL_FILE, NULL);
     g_autofree char *zeros = g_malloc0(FL_MIB);
@@ -60,8 +60,7 @@ bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *ow
     bool is_written = fd >= 0;
 
     for (int64_t left = size_bytes; is_written && left > 0; left -= (int64_t)FL_MIB)
-        is_written =
-            !fl_wait_readable(cancel_fd, 0) && fl_write_all(fd, zeros, MIN((size_t)left, FL_MIB));
+        is_written = !is_cancelled(data) && fl_write_all(fd, zeros, MIN((size_t)left, FL_MIB));
     if (!is_written || fsync(fd) < 0)
         return fl_fail_errno(error, "cannot write its file");
     posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);

@@ -68,7 +68,6 @@ GStrv fl_tool_command(const struct fl_tool *tool, const char *program,
 /* Adds "--NAME=NUMBER". */
 void fl_tool_add_number(GStrvBuilder *argv, const char *name, double number);
 
-/* Writes every block of FL_TOOL_FILE, as a read of a hole would never reach the disk. It gives up
- * once `cancel_fd` is readable. */
-bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *owner, int cancel_fd,
-                       GError **error);
+/* Writes every block of FL_TOOL_FILE, as a read of a hole would never reach the disk. */
+bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *owner,
+                       bool (*is_cancelled)(void *data), void *data, GError **error);

@@ -74,13 +74,13 @@ static unsigned controllers_of(const struct fl_planned_arm *arm)
     return controllers | (fl_disk_is_capped(&arm->disk) ? FL_BIT(FL_IO) : 0);
 }
 
-static bool check_target(const struct fl_planned_arm *arm, const fl_machine *machine,
-                         GError **error)
+static bool check_target(const struct fl_planned_arm *arm, const GArray *guards,
+                         const fl_machine *machine, GError **error)
 {
     g_autoptr(fl_target) target =
         arm->target.is_named ? fl_targets_find(arm, machine->parent, error) : NULL;
 
-    return target || !arm->target.is_named;
+    return target ? fl_targets_check_guards(target, guards, error) : !arm->target.is_named;
 }
 
 static bool check_guards(const GArray *guards, GError **error)
@@ -98,7 +98,8 @@ static bool check_guards(const GArray *guards, GError **error)
     return true;
 }
 
-static bool check_arm(struct fl_planned_arm *arm, fl_machine *machine, GError **error)
+static bool check_arm(struct fl_planned_arm *arm, const GArray *guards, fl_machine *machine,
+                      GError **error)
 {
     const cJSON *settings = arm->arm->settings;
     const char *user = fl_json_string(fl_json_get(settings, "container"), "user");
@@ -114,7 +115,7 @@ static bool check_arm(struct fl_planned_arm *arm, fl_machine *machine, GError **
            (!arm->disk.size_bytes || fl_machine_check_disk(machine, error)) &&
            fl_machine_check_namespaces(machine, error) && fl_state_check(error) &&
            fl_machine_check_cgroups(machine, controllers_of(arm), error) &&
-           check_target(arm, machine, error) &&
+           check_target(arm, guards, machine, error) &&
            fl_syscall_rules_check(arm->syscall_rules, machine, error) &&
            (!arm->node.fakes_affinity || fl_machine_check_seccomp(machine, error));
 }
@@ -183,7 +184,7 @@ fl_plan *fl_plan_make(const fl_scenario *scenario, fl_machine *machine)
     fl_jdk_choose(plan, machine->jdks);
     for (int i = 0; i < plan->arm_count; i++) {
         struct fl_planned_arm *arm = &plan->arms[i];
-        if (arm->obstacle || !check_arm(arm, machine, &arm->obstacle))
+        if (arm->obstacle || !check_arm(arm, scenario->guards, machine, &arm->obstacle))
             continue;
         arm->completes_proc_cgroups = needs_proc_cgroups(arm, machine);
         plan->controllers |= controllers_of(arm);

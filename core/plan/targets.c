@@ -31,3 +31,25 @@ fl_target *fl_targets_find(const struct fl_planned_arm *arm, const fl_cgroup *ou
     g_prefix_error(error, "the target: ");
     return NULL;
 }
+
+bool fl_targets_check_guards(const fl_target *target, const GArray *guards, GError **error)
+{
+    static const struct {
+        const char *series;
+        enum fl_controller controller;
+    } sources[] = {{FL_SERIES_TARGET_CPU, FL_CPUACCT},
+                   {FL_SERIES_TARGET_MEMORY, FL_MEMORY},
+                   {FL_SERIES_TARGET_THROTTLING, FL_CPU}};
+
+    for (guint i = 0; i < guards->len; i++)
+        for (size_t j = 0; j < G_N_ELEMENTS(sources); j++)
+            if (g_str_equal(g_array_index(guards, struct fl_guard, i).metric, sources[j].series) &&
+                !target->cgroup->folders[sources[j].controller])
+                return fl_unsupported(
+                    error,
+                    "the guard on %s needs a target with a %s cgroup to itself; "
+                    "give it one, or remove the guard",
+                    sources[j].series,
+                    fl_controller_name(sources[j].controller, target->cgroup->version));
+    return true;
+}

@@ -13,6 +13,12 @@
 
 static const double SILENCE_SECONDS = 2;
 
+static const char *const source_names[] = {
+    [FL_GUARD_PLUGIN] = "plugin",       [FL_GUARD_HOST] = "host",
+    [FL_GUARD_CONTAINER] = "container", [FL_GUARD_TARGET] = "target",
+    [FL_GUARD_NEIGHBOR] = "neighbor",
+};
+
 struct fl_watch_post {
     bool is_armed;
     bool has_seen;
@@ -74,7 +80,7 @@ static cJSON *trip(const struct fl_trial_state *trial, const struct fl_guard *gu
                                  trial->setup.round, finding);
 
     fl_json_put_text(record, "metric", guard->metric);
-    fl_json_put_flag(record, "of_host", guard->source == FL_GUARD_HOST);
+    fl_json_put_text(record, "source", source_names[guard->source]);
     fl_json_put_flag(record, "silent", false);
     fl_json_put_text(record, "scenario", trial->setup.plan->scenario->name);
     fl_json_put_text(record, "arm", trial->arm->arm->name);
@@ -129,6 +135,8 @@ static void judge(struct fl_trial_state *trial, guint index, struct fl_reading r
 
 void fl_guards_see(struct fl_trial_state *trial, const char *series, double value)
 {
+    if (fl_streq(series, "overdue"))
+        trial->overdue = value;
     for (guint i = 0; i < count_guards(trial); i++)
         if (is_armed(trial, i) && guard_at(trial, i)->source != FL_GUARD_HOST &&
             fl_streq(guard_at(trial, i)->metric, series))
@@ -183,12 +191,20 @@ static void trip_on_silence(const struct fl_trial_state *trial, guint index)
     g_autoptr(GPtrArray) names = fl_json_keys(fl_json_get(trial->record, "series"));
     g_autofree char *live = fl_join_words(names, "and");
     g_autoptr(GString) finding = g_string_new(NULL);
+    bool is_unanswered = fl_streq(guard->metric, "error_rate") && trial->overdue > 0;
 
-    g_string_printf(finding, "%s was silent for %g s, so the guard was blind", guard->metric,
-                    SILENCE_SECONDS);
-    if (!trial->posts[index].has_seen && names->len)
+    g_string_printf(finding, "%s was silent for %g s, ", guard->metric, SILENCE_SECONDS);
+    if (is_unanswered)
+        g_string_append_printf(finding, "as the service answered none of %.0f requests",
+                               trial->overdue);
+    else
+        g_string_append(finding, "so the guard was blind");
+    if (!is_unanswered && !trial->posts[index].has_seen && names->len)
         g_string_append_printf(finding, ". The live series were %s", live);
-    fl_json_put_flag(trip(trial, guard, finding->str), "silent", true);
+    cJSON *record = trip(trial, guard, finding->str);
+    fl_json_put_flag(record, "silent", true);
+    if (is_unanswered)
+        fl_json_put_number(record, "unanswered", trial->overdue);
 }
 
 void fl_guards_tend(struct fl_trial_state *trial)

@@ -124,6 +124,7 @@ static bool keep_time(struct fl_trial_state *trial, double deadline, GError **er
     if (now >= trial->next_tick) {
         if (fl_lab_is_aborted(lab) || !fl_janitor_ensure(&lab->janitor, lab->journal, error))
             return false;
+        fl_janitor_report(&lab->janitor, trial->is_pressing);
         fl_trial_sample_memory(trial);
         trial->next_tick = now + TICK_SECONDS;
         fl_guards_tend(trial);
@@ -166,7 +167,7 @@ static bool turn(struct fl_trial_state *trial, double deadline, GError **error)
         return true;
     for (size_t i = 0; i < live->len; i++)
         serve_program(trial, live->pdata[i], &events[WATCH_PROGRAMS + i * WATCHES_PER_PROGRAM]);
-    if (!serve_plugin(trial, events, error))
+    if (!serve_plugin(trial, events, error) || trial->is_abandoned)
         return false;
     fl_requests_answer_wait(trial);
     return trial->is_done || keep_time(trial, deadline, error);

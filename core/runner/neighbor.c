@@ -2,10 +2,12 @@
 
 #include "containers/counters.h"
 #include "core/runner/environment.h"
+#include "core/runner/guards.h"
 #include "core/runner/record.h"
 #include "core/runner/vitals.h"
 #include "lib/io.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 
@@ -22,20 +24,53 @@ static const double PROOF_SECONDS = 0.3;
 
 static const double PUMP_SECONDS = 0.02;
 
-static bool make_host_folder(struct fl_neighbor *neighbor, const struct fl_trial_state *trial,
-                             GError **error)
+static bool is_lab_aborted(void *trial)
+{
+    fl_guards_tend(trial);
+    return fl_lab_is_aborted(((struct fl_trial_state *)trial)->setup.lab);
+}
+
+static bool make_file(const struct fl_neighbor *neighbor, const char *folder,
+                      struct fl_trial_state *trial, GError **error)
+{
+    return fl_tool_make_file(folder, neighbor->plan->file_bytes, trial->arm->user, is_lab_aborted,
+                             trial, error) ||
+           fl_fail_prefix(error, "%s; ",
+                          neighbor->plan->dir ? "lower its size" : "raise container.disk.size");
+}
+
+bool fl_neighbor_settle_in_dir(struct fl_neighbor *neighbor, struct fl_trial_state *trial,
+                               GError **error)
 {
     const struct fl_planned_neighbor *plan = neighbor->plan;
     const fl_lab *lab = trial->setup.lab;
-    g_autofree char *name = g_strjoin("-", lab->name, plan->name, NULL);
-    g_autofree char *path = g_build_filename(plan->dir, name, NULL);
+    /* A deploy may point a link elsewhere before the folder is removed. */
+    g_autofree char *dir = realpath(plan->dir, NULL);
 
-    if ((double)plan->file_bytes > fl_vitals_free_disk(plan->dir).value / 2)
+    if (!dir)
+        return fl_fail_errno(error, "cannot find its dir %s", plan->dir);
+    if ((double)plan->file_bytes > fl_vitals_free_disk(dir).value / 2)
         return fl_fail(error, "its file would take over half of what is free in %s; lower its size",
                        plan->dir);
+    g_autofree char *name = g_strjoin("-", lab->name, plan->name, NULL);
+    g_autofree char *path = g_build_filename(dir, name, NULL);
     if (fl_journal_record(lab->journal, FL_CHANGE_PATH, path, NULL, error))
-        neighbor->host_folder = fl_lab_make_folder(plan->dir, name, trial->arm->user, error);
-    return neighbor->host_folder != NULL;
+        neighbor->host_folder = fl_lab_make_folder(dir, name, trial->arm->user, error);
+    if (!neighbor->host_folder)
+        return false;
+    neighbor->host_folder_fd = open(path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    return make_file(neighbor, path, trial, error);
+}
+
+bool fl_neighbor_journal_move(const struct fl_neighbor *neighbor, fl_journal *journal,
+                              GError **error)
+{
+    if (neighbor->host_folder_fd < 0 || fl_is_deleted(neighbor->host_folder_fd))
+        return true;
+    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", neighbor->host_folder_fd);
+    g_autofree char *path = g_file_read_link(link, error);
+    return path && (g_str_equal(path, neighbor->host_folder) ||
+                    fl_journal_record(journal, FL_CHANGE_PATH, path, NULL, error));
 }
 
 bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neighbor *plan,
@@ -52,6 +87,7 @@ bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neigh
         .job.options = plan->options,
         .job.limit_seconds = trial->arm->arm->timeout_seconds + STOP_PATIENCE_SECONDS,
         .job.unread = g_string_new(NULL),
+        .host_folder_fd = -1,
         .sampled_work = NAN,
         .working_since = NAN,
         .counted_since = NAN,
@@ -64,12 +100,7 @@ bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neigh
     bool uses_scratch_disk = plan->file_bytes && !plan->dir;
     job->folder = fl_lab_make_folder(uses_scratch_disk ? site->disk : site->scratch, name,
                                      trial->arm->user, error);
-    return job->folder && (!plan->dir || make_host_folder(neighbor, trial, error)) &&
-           (!plan->file_bytes ||
-            fl_tool_make_file(plan->dir ? neighbor->host_folder : job->folder, plan->file_bytes,
-                              trial->arm->user, trial->setup.lab->signal_fd, error) ||
-            fl_fail_prefix(error, "%s; ",
-                           plan->dir ? "lower its size" : "raise container.disk.size"));
+    return job->folder && (!uses_scratch_disk || make_file(neighbor, job->folder, trial, error));
 }
 
 static void sift(void *neighbor, GString *output)
@@ -236,6 +267,7 @@ void fl_neighbor_free(struct fl_neighbor *neighbor)
     fl_cgroup_free(neighbor->job.cgroup);
     g_free(neighbor->job.folder);
     g_free(neighbor->host_folder);
+    fl_close(&neighbor->host_folder_fd);
     g_string_free(neighbor->job.unread, true);
     cJSON_Delete(neighbor->job.status);
     cJSON_Delete(neighbor->job.first_status);

@@ -8,6 +8,7 @@ struct fl_neighbor {
     struct fl_tool_job job;
     struct fl_program *program; /* NULL until it is started. */
     char *host_folder; /* Beneath its dir, if it has one. It sees that as the job's folder. */
+    int host_folder_fd;
     double work;
     double last_progress;
     double sampled_work; /* `work` and the job's `work_counted` at the last sample. */
@@ -17,9 +18,18 @@ struct fl_neighbor {
     double stopped;
 };
 
-/* Makes its cgroup and its file, so that starting it later takes no time. The trial owns it. */
+/* Makes its cgroup and its scratch file, so that it starts at once later. The trial owns it. */
 bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neighbor *plan,
                      GError **error);
+
+/* Writes its file in its dir. That is pressure already, so it waits for the window to be asked for.
+ */
+bool fl_neighbor_settle_in_dir(struct fl_neighbor *neighbor, struct fl_trial_state *trial,
+                               GError **error);
+
+/* If someone has renamed its dir since, the journal learns where its folder is now. */
+bool fl_neighbor_journal_move(const struct fl_neighbor *neighbor, fl_journal *journal,
+                              GError **error);
 
 /* The errors of these three say what the neighbor did, and leave it to the caller to name it. */
 bool fl_neighbor_start(struct fl_neighbor *neighbor, struct fl_trial_state *trial, GError **error);

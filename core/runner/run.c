@@ -7,6 +7,7 @@
 #include "core/runner/record.h"
 #include "core/runner/rounds.h"
 #include "lib/io.h"
+#include "lib/secrets.h"
 
 struct fl_run {
     struct fl_run_setup setup;
@@ -148,6 +149,11 @@ void fl_run_pair(fl_run *run, const fl_plan *const plans[2], cJSON *const entrie
     save(run);
 }
 
+bool fl_run_is_aborted(const fl_run *run)
+{
+    return run->lab->abort != NULL;
+}
+
 static void record_end(const fl_run *run, enum fl_verdict verdict)
 {
     cJSON *result = run->setup.result;
@@ -157,6 +163,9 @@ static void record_end(const fl_run *run, enum fl_verdict verdict)
     fl_json_put_flag(result, "complete", verdict != FL_ABORTED);
     for (guint i = 0; i < run->leftovers->len; i++)
         cJSON_AddItemToArray(listed, fl_json_new_text(run->leftovers->pdata[i]));
+    for (guint i = 0; i < run->setup.plans->len; i++)
+        fl_secrets_mask_json(((const fl_plan *)run->setup.plans->pdata[i])->scenario->secrets,
+                             listed);
 }
 
 int fl_run_end(fl_run *run, enum fl_verdict verdict)

@@ -24,5 +24,7 @@ enum fl_verdict fl_run_scenario(fl_run *run, const fl_plan *plan, cJSON *entry);
 void fl_run_pair(fl_run *run, const fl_plan *const plans[2], cJSON *const entries[2],
                  const struct fl_gate *gate);
 
+bool fl_run_is_aborted(const fl_run *run);
+
 /* Cleans up, completes the result, frees the run and returns the exit code. */
 int fl_run_end(fl_run *run, enum fl_verdict verdict);

@@ -67,8 +67,8 @@ void fl_target_watch_restore(struct fl_trial_state *trial)
     watch->is_tightened = false;
     if (fl_lab_rewind(trial->setup.lab, watch->mark, &failure) && changed)
         (void)fl_fail(&failure,
-                      "someone else changed the target's %s during the window, so the fault did "
-                      "not hold. Their value stays; run it again when nothing else resizes it",
+                      "the target's %s changed during the window, by someone else or a restart, so "
+                      "the fault did not hold. It stays as it is now; see target_exits",
                       changed);
     fl_trial_fail(trial, failure);
 }

@@ -234,6 +234,8 @@ static void tear_down(struct fl_trial_state *trial)
 
     if (fl_cgroup_remove(trial->helpers, &failure))
         fl_site_remove(&trial->site, &failure);
+    for (guint i = 0; i < trial->neighbors->len && !failure; i++)
+        fl_neighbor_journal_move(trial->neighbors->pdata[i], trial->setup.lab->journal, &failure);
     fl_lab_rewind(trial->setup.lab, trial->journal_mark, failure ? NULL : &failure);
     /* systemd signals every process of a unit that it stops, so what broke then is no evidence. */
     if (fl_lab_is_aborted(trial->setup.lab)) {
@@ -287,6 +289,9 @@ static void wind_up(struct fl_trial_state *trial)
     if (trial->setup.lab->abort)
         fl_window_cut(trial);
     fl_window_lift_fault(trial);
+    /* It is still in this trial's call, so it could not take the next. */
+    if (!trial->is_done)
+        fl_worker_reap(trial->setup.worker);
     finish_programs(trial, false);
     attempt(trial, measure);
     if (trial->is_done && !trial->setup.lab->abort) {

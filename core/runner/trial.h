@@ -43,8 +43,9 @@ struct fl_trial_state {
     fl_cgroup *helpers;  /* Made on first use. */
     GPtrArray *programs; /* The neighbors' too. */
     GPtrArray *neighbors;
-    struct fl_target_watch *target;      /* NULL without one. */
-    struct fl_watch_post *posts;         /* One for each guard; NULL until the first is armed. */
+    struct fl_target_watch *target; /* NULL without one. */
+    struct fl_watch_post *posts;    /* One for each guard; NULL until the first is armed. */
+    double overdue; /* Requests that wait for an answer, by the plugin's last word. */
     struct fl_journal_mark journal_mark; /* From before its first change. */
     fl_injector *injector;               /* For all its workloads together. */
     struct fl_log_budget log_budget;
@@ -62,6 +63,8 @@ struct fl_trial_state {
     double anon_peak_bytes;
     struct fl_program *awaited; /* The plugin waits for this one until `awaited_until`. */
     double awaited_until;
+    bool is_pressing;  /* On what faultlab did not create. */
+    bool is_abandoned; /* The plugin is not answered again. */
     bool has_timed_out;
     bool is_done;
     enum fl_status status;

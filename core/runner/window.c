@@ -109,6 +109,14 @@ bool fl_window_open(struct fl_trial_state *trial, GError **error)
     trial->is_window_opening = true;
     trial->next_tick = 0;
     fl_guards_arm_host(trial);
+    for (guint i = 0; i < trial->neighbors->len && !trial->setup.lab->abort; i++) {
+        struct fl_neighbor *neighbor = trial->neighbors->pdata[i];
+        if (neighbor->plan->dir && !fl_neighbor_settle_in_dir(neighbor, trial, error)) {
+            trial->is_abandoned = true;
+            return fl_fail_prefix(error, "the neighbor \"%s\": ", neighbor->plan->name);
+        }
+    }
+    trial->is_pressing = trial->setup.plan->scenario->intrusions->len > 0;
     return true;
 }
 
@@ -144,6 +152,8 @@ static void end_pressure(struct fl_trial_state *trial)
     fl_target_watch_restore(trial);
     stop_neighbors(trial);
     fl_target_watch_end(trial);
+    trial->is_pressing = false;
+    fl_janitor_report(&trial->setup.lab->janitor, false);
 }
 
 bool fl_window_close(struct fl_trial_state *trial, GError **error)

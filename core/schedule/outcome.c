@@ -92,6 +92,15 @@ static unsigned of_change(const cJSON *change, const cJSON *result)
     return outcome ? outcome : FL_EXPERIMENT_BROKE;
 }
 
+static bool guard_blames_service(const cJSON *record)
+{
+    const char *source = fl_json_string(record, "source");
+
+    if (fl_json_flag(record, "silent"))
+        return fl_json_number(record, "unanswered", 0) > 0;
+    return !fl_streq(source, "host") && !fl_streq(source, "neighbor");
+}
+
 /* Of a run, or of a shard in a merged one. */
 static unsigned of_ending(const cJSON *run)
 {
@@ -100,8 +109,7 @@ static unsigned of_ending(const cJSON *run)
 
     if (fl_streq(cause, "kill_switch") || fl_streq(cause, "lock"))
         return FL_STOPPED;
-    if (fl_streq(cause, "guard") && !fl_json_flag(record, "silent") &&
-        !fl_json_flag(record, "of_host"))
+    if (fl_streq(cause, "guard") && guard_blames_service(record))
         return FL_SERVICE_FAILED;
     return fl_json_flag(run, "complete") && !fl_json_string(run, "reason") ? 0
                                                                            : FL_EXPERIMENT_BROKE;

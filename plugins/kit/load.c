@@ -70,8 +70,20 @@ static void count_overdue(double due, void *data)
     fl_tally_add(&generator->live, FL_FATE_OVERDUE, elapsed(generator) - due);
 }
 
+struct counts {
+    double requests; /* NaN to leave it out. */
+    double errors;
+    double error_rate;
+};
+
+static struct counts counts_of(int64_t ended, int64_t errors)
+{
+    return (struct counts){(double)ended, (double)errors,
+                           ended > 0 ? (double)errors / (double)ended : NAN};
+}
+
 /* The figures that are both metrics and series. */
-static void publish(const struct fl_tally *tally, double error_rate,
+static void publish(const struct fl_tally *tally, struct counts counts,
                     void (*record)(const char *name, double value))
 {
     const struct {
@@ -81,9 +93,9 @@ static void publish(const struct fl_tally *tally, double error_rate,
         {"latency_p50", fl_tally_latency(tally, 0.5)},
         {"latency_p99", fl_tally_latency(tally, 0.99)},
         {"latency_max", fl_tally_latency(tally, 1)},
-        {"requests", (double)fl_tally_ended(tally)},
-        {"errors", (double)fl_tally_errors(tally)},
-        {"error_rate", error_rate},
+        {"requests", counts.requests},
+        {"errors", counts.errors},
+        {"error_rate", counts.error_rate},
         {"unfinished", (double)tally->counts[FL_FATE_UNFINISHED]},
     };
 
@@ -96,7 +108,7 @@ static void publish(const struct fl_tally *tally, double error_rate,
  * Once all is sent, the last second stretches to the end. Otherwise one straggler would first leave
  * a guard without a rate, and then make that 100%.
  */
-static double live_error_rate(struct generator *generator, double now)
+static struct counts live_counts(struct generator *generator, double now)
 {
     int64_t ended = fl_tally_ended(&generator->total);
     int64_t errors = fl_tally_errors(&generator->total);
@@ -105,8 +117,12 @@ static double live_error_rate(struct generator *generator, double now)
         generator->earlier_ended = ended - fl_tally_ended(&generator->live);
         generator->earlier_errors = errors - fl_tally_errors(&generator->live);
     }
-    ended -= generator->earlier_ended;
-    return ended > 0 ? (double)(errors - generator->earlier_errors) / (double)ended : NAN;
+    struct counts counts =
+        counts_of(ended - generator->earlier_ended, errors - generator->earlier_errors);
+    /* Part of a second would pass for a drop in throughput. */
+    if (now < fmin(1, generator->schedule.duration_seconds))
+        counts.requests = NAN;
+    return counts;
 }
 
 static void send_points(struct generator *generator)
@@ -118,7 +134,7 @@ static void send_points(struct generator *generator)
         return;
     fl_recent_sum(&generator->recent, now, &generator->live);
     fl_transfers_each(generator->transfers, count_overdue, generator);
-    publish(&generator->live, live_error_rate(generator, now), generator->host->point);
+    publish(&generator->live, live_counts(generator, now), generator->host->point);
     generator->host->point("overdue", (double)generator->live.counts[FL_FATE_OVERDUE]);
 }
 
@@ -195,7 +211,9 @@ static bool generate(struct generator *generator, GError **error)
 static void report(const struct generator *generator, bool is_measured)
 {
     if (is_measured) {
-        publish(&generator->total, fl_tally_error_rate(&generator->total), generator->host->number);
+        publish(&generator->total,
+                counts_of(fl_tally_ended(&generator->total), fl_tally_errors(&generator->total)),
+                generator->host->number);
         fl_causes_report(generator->host, generator->causes);
     }
     if (generator->load->lost_connection_note && fl_json_get(generator->causes, FL_CONNECTION_LOST))

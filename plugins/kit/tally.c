@@ -28,13 +28,6 @@ int64_t fl_tally_errors(const struct fl_tally *tally)
     return tally->counts[FL_FATE_FAILED] + tally->counts[FL_FATE_UNFINISHED];
 }
 
-double fl_tally_error_rate(const struct fl_tally *tally)
-{
-    int64_t ended = fl_tally_ended(tally);
-
-    return ended > 0 ? (double)fl_tally_errors(tally) / (double)ended : NAN;
-}
-
 double fl_tally_latency(const struct fl_tally *tally, double fraction)
 {
     if (tally->without_failed.count == 0)

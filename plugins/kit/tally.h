@@ -28,8 +28,5 @@ int64_t fl_tally_ended(const struct fl_tally *tally);
 /* The failed and the unfinished. */
 int64_t fl_tally_errors(const struct fl_tally *tally);
 
-/* NaN if none has ended. */
-double fl_tally_error_rate(const struct fl_tally *tally);
-
 /* Failures can raise a quantile, but never lower it. NaN if there is nothing but failures. */
 double fl_tally_latency(const struct fl_tally *tally, double fraction);

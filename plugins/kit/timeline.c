@@ -83,7 +83,7 @@ double fl_timeline_error_rate(const fl_timeline *timeline, double from)
 {
     g_autofree struct fl_tally *tally = tally_between(timeline, from, INFINITY);
 
-    return fl_tally_error_rate(tally);
+    return (double)fl_tally_errors(tally) / (double)fl_tally_ended(tally);
 }
 
 static int compare_due(const void *left, const void *right)

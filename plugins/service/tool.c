@@ -156,9 +156,6 @@ static bool spot_check(const struct fl_server *server, GError **error)
 
     server->host->note("load.argv reported neither errors nor error_rate, so failed requests "
                        "went uncounted, and quick failures may pass for low latency.");
-    /* A service that was running already has its health checked in any case. */
-    if (!server->process)
-        return true;
     for (guint i = 0; i < addresses->len; i++) {
         const struct tool_address *address = &g_array_index(addresses, struct tool_address, i);
         if (address->url && is_served(server, address->port) && !check_url(address->url, error))
@@ -189,5 +186,10 @@ bool tool_measure(const struct fl_server *server, GError **error)
         return fl_fail(
             error, "the plugin measures \"%s\" itself; have load.argv report it under another name",
             report.usurped);
+    /* faultlab sends a service that it did not start nothing that the scenario does not name. */
+    if (!report.has_errors && !server->process)
+        return fl_fail(error, "load.argv did not say how many of its requests failed, so quick "
+                              "failures could pass for low latency; have it report error_rate, or "
+                              "errors and requests");
     return report.has_errors || spot_check(server, error);
 }

@@ -69,14 +69,30 @@ start_waiting() {
 }
 
 # bats test_tags=root-only,plain-only
-@test "the janitor ends a runner that hangs through stop" {
+@test "a runner that hangs is ended: in a window, through stop, and at the deadline" {
+    scenario long '{}' 'sleep 600'
+    mkfifo blocked
+    exec 7<>blocked
+    dd if=/dev/zero of=blocked bs=4k oflag=nonblock 2>/dev/null || true
+    FAULTLAB_STATE_DIR=$PWD/blocked-state "$STAGE/faultlab" run long.json -o unread --deadline 1s >&7 2>/dev/null 3>&- &
+    blocked=$!
     start_target
-    start_tightening
+    FAULTLAB_STATE_DIR=$PWD/pressing-state start_tightening
+    pressing=$PID
+    # A sample comes after the first sign of life.
+    await test -e out/running/baseline/0-target.memory.csv
+    kill -STOP "$pressing"
+    mv out pressing
+    start_endless_run
     hung=$PID
     kill -STOP "$hung"
+
     faultlab 0 stop
-    is_as_it_was
     PID=$hung expect_exit 137
+    PID=$pressing expect_exit 137
+    await is_as_it_was
+    PID=$blocked expect_exit 142
+    json_is unread/result.json '.abort.cause, .leftovers' '"deadline", []'
     await has_no_leftovers
 }
 

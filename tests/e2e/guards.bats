@@ -26,8 +26,8 @@ SCRIPT
     [ ! -e later-ran ]
     says stderr 'a guard tripped in running, arm "baseline", trial 0: error_rate was above 20% for 300 ms'
     result_is '.verdict, .complete, [.scenarios[].verdict]' '"aborted", false, ["aborted", "aborted"]'
-    result_is '.abort | .cause, .metric, .above, .value > 0.2, .silent, .of_host' \
-        '"guard", "error_rate", 0.2, true, false, false'
+    result_is '.abort | .cause, .metric, .above, .value > 0.2, .silent, .source' \
+        '"guard", "error_rate", 0.2, true, false, "plugin"'
     result_is 'entry.arms.baseline.trials | length, (.[0] | .status, (.neighbors | keys), .metrics.target_exits)' \
         '1, "aborted", ["hog"], 0'
     [ "$(wc -l <out/running/baseline/0-error_rate.csv)" -gt 2 ]
@@ -57,10 +57,19 @@ SCRIPT
 }
 
 # bats test_tags=plain-only
-@test "it is armed only in the window, and one last slow request does not blind it" {
+@test "a service that hangs trips it too, and is published as the one that failed" {
+    service_scenario '{load: {url: "/ignore/1", duration: "10m"}}' '{abort_if: {metric: "error_rate", above: 0.2, for: "2s"}}'
+    faultlab 6 run service.json --results results
+    says stderr "the service answered none of"
+    faultlab 0 publish results --textfile hung.prom --exit-status 6
+    [ "$(grep '^faultlab_schedule_outcome.* 1$' hung.prom)" = 'faultlab_schedule_outcome{schedule="hung",outcome="service_failed"} 1' ]
+}
+
+# bats test_tags=plain-only,real-speed
+@test "it is armed only in the window, and neither the load's start nor one last slow request trips it" {
     run_service 0 '{argv: script("sleep 2.2; exec $0 $PORT"),
-        load: {url: "/ignore/30", duration: "400ms", request_timeout: "3.5s"}}' \
-        '{abort_if: {metric: "error_rate", above: 0.5}, expect: [{metric: "errors", equals: 1}]}'
+        load: {url: "/ignore/110", duration: "1.2s", request_timeout: "3.5s"}}' \
+        '{abort_if: [{metric: "error_rate", above: 0.5}, {metric: "requests", below: 25}], expect: [{metric: "errors", equals: 1}]}'
 }
 
 @test "the page draws the trial in which it tripped, and not a typical one" {
@@ -82,10 +91,20 @@ SCRIPT
         scenario full '{abort_if: {metric: "'$metric'", below: "100%"},
             neighbors: {hog: {tool: "stress-ng", options: {cpu: 1}}}}' 'touch ran'
         run_lab 6 full.json
-        result_is '.abort | .metric, .of_host' "\"$metric\", true"
+        result_is '.abort | .metric, .source' "\"$metric\", \"host\""
         result_is 'entry.arms.baseline.trials[0] | .window, .neighbors' 'null, {}'
         [ ! -e ran ]
     done
+}
+
+@test "a secret stays out of its message" {
+    scenario secret '{abort_if: {metric: "host.free_disk", below: "100Ti"},
+        neighbors: {disk: {tool: "fio", dir: "${env:PLACE}"}}}'
+    launch_through env PLACE=/dev/shm
+    run_lab 6 secret.json --allow-host
+    never_says out /dev/shm
+    never_says stderr /dev/shm
+    says stderr "host.free_disk at"
 }
 
 @test "pressure on the host trips it" {

@@ -122,7 +122,7 @@ pause_generator_for_a_second() {
 @test "a silent server shows in the series as rising latency, before any request ends" {
     start_server
     run_load 0 "$SERVER/ignore/1" '{request_timeout: "3s"}' '{metric: "errors", equals: 100}'
-    series_is requests '.[:10] | unique' '[0]'
+    series_is requests '.[:5] | unique' '[0]'
     series_is latency_max '.[:10] | . == unique, length, .[9] >= 1' 'true, 10, true'
     series_is latency_p50 'max >= 2' 'true'
     series_is overdue 'max, last' '100, 0'

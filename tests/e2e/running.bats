@@ -13,6 +13,7 @@ touch "$FOLDER/pressed"
 for ((count = 1; ; count++)); do status "$count"; sleep 0.02; done
 SCRIPT
     mkdir -p disk
+    touch -d @0 disk
     chmod 777 "$FOLDER"
 }
 readonly PRESSING='{neighbors: {disk: {tool: "fio", dir: "disk", options: {size: "64k"}}}}'
@@ -51,6 +52,7 @@ readonly PRESSING='{neighbors: {disk: {tool: "fio", dir: "disk", options: {size:
         result_says "so it got no fault"
         result_is 'metrics.healthy_before, entry.arms.baseline.trials[0].window' '0, null'
         [ ! -e pressed ]
+        [ "$(stat -c %Y disk)" = 0 ]
     done
     run_running 0 '{}' "$PRESSING"
     [ -e pressed ]
@@ -59,7 +61,7 @@ readonly PRESSING='{neighbors: {disk: {tool: "fio", dir: "disk", options: {size:
 @test "it waits for the service to recover, and goes no further if it does not" {
     start_server
     running_scenario '{ready: {url: at("/status/200")},
-        load: {url: null, argv: ["sh", "-c", "kill -STOP \($pid); touch loaded"]}}'
+        load: {url: null, argv: ["sh", "-c", "kill -STOP \($pid); touch loaded; echo error_rate 0 >>$FAULTLAB_METRICS"]}}'
     start_faultlab run -o out running.json --allow-host
     await test -e loaded
     kill -0 "$PID"
@@ -70,6 +72,12 @@ readonly PRESSING='{neighbors: {disk: {tool: "fio", dir: "disk", options: {size:
     run_running 5 '{ready: {url: at("/status/200"), timeout: "200ms"}, load: {url: at("/exit/15")}}' '{trials: 3}'
     result_says "had not recovered 200 ms after the window"
     result_is 'each("baseline"; "healthy_after"), (metrics | has("health_recovery_time"))' '[0], false'
+}
+
+@test "a load tool must say how many of its requests failed" {
+    start_server
+    run_running 5 '{ready: {url: at("/status/200")}, load: {url: null, argv: ["true"]}}'
+    result_says "did not say how many of its requests failed"
 }
 
 @test "settings that could have no effect on a running service are refused" {
@@ -133,4 +141,28 @@ SCRIPT
     rm -r "$dir"
     run_lab 4 pressed.json --allow-host
     says stdout "cannot write in its dir"
+}
+
+@test "its folder goes even if a deploy swaps the link to its dir, and renames the dir" {
+    marking_neighbor
+    mv disk old
+    mkdir new
+    ln -s old disk
+    script_scenario deploy "$PRESSING" <<'SCRIPT'
+touch running
+until [ -e deployed ]; do sleep 0.02; done
+SCRIPT
+    start_faultlab run -o killed deploy.json --allow-host
+    await test -e running
+    ln -sfn new disk
+    kill -KILL "$PID"
+    expect_exit 137
+    await has_no_leftovers
+    rm running
+    start_faultlab run -o out deploy.json --allow-host
+    await test -e running
+    mv new newer
+    touch deployed
+    expect_exit 0
+    rmdir old newer
 }

@@ -65,7 +65,7 @@ load report-helpers
     start_target
     scenario resized '{target: {pid: '"$SERVER_PID"', cpu_limit: "500m", pids_limit: 50}}' "echo 70 >$PIDS/pids.max"
     run_lab 5 resized.json --allow-host --set container.user=0
-    result_says "someone else changed the target's pids.max"
+    result_says "the target's pids.max changed during the window"
     [ "$(limits)" = "${ORIGINAL%max}70" ]
 
     start_tightening
@@ -107,7 +107,7 @@ load report-helpers
     echo 40 >"$PIDS/pids.max"
     ORIGINAL=$(limits)
     run_running 5 '{}' '{target: tight}'
-    result_says "its pids.max is 40, so 50 would loosen it"
+    result_says "its pids.max is 40, so 50 would not tighten it"
     is_as_it_was
 
     mkfifo never
@@ -126,6 +126,8 @@ load report-helpers
         "\"PID $SERVER_PID\", 0, null"
     run_lab 4 shared.json --allow-host --set target.cpu_limit=1
     says stdout "no cpu cgroup to itself"
+    run_lab 4 shared.json --set 'abort_if={"metric": "target.memory", "above": "1Gi"}'
+    says stdout "needs a target with a memory cgroup to itself"
     run_lab 4 shared.json --set 'target={"cgroup": "/"}'
     says stdout "holds faultlab and the neighbors too"
     run_lab 4 shared.json --set 'target={"cgroup": "/fl-test-none"}'
