@@ -19,7 +19,7 @@ setup() {
 teardown() {
     local pid found
     for pid in $(jobs -p); do
-        { kill "$pid" && kill -CONT "$pid"; } 2>/dev/null || true
+        { kill -CONT "$pid" && kill "$pid"; } 2>/dev/null || true
     done
     wait
     [ ${#OWN_CGROUPS[@]} -eq 0 ] || rmdir "${OWN_CGROUPS[@]}"
