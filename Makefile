@@ -2,6 +2,8 @@
 # make demo       install what is missing, build, and reproduce an incident
 # make test       install what is missing, build, and run the tests
 # make test-guest run them on each kind of host, in QEMU
+# make image      build an OCI image, as build/faultlab-image.tar
+# make test-cluster  test the image and the Kubernetes manifests against a real control plane
 # make reproduce  run each shipped scenario N times; takes N=10 SCENARIOS="a b" ARGS="--jdk 8"
 # make bench      run the benchmarks
 # make jdks       install older and newer JDKs, where micromamba is present
@@ -60,7 +62,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
-.PHONY: all demo jdks clean
+.PHONY: all demo image jdks clean
 
 all: $(BUILD)/faultlab $(PLUGINS:%=$(BUILD)/plugins/%.so) $(COLLECTOR) \
 	$(patsubst %/,$(BUILD)/%.jar,$(sort $(dir $(wildcard plugins/*/*.java)))) \
@@ -129,6 +131,11 @@ demo:
 	packaging/install-packages build
 	$(SUBMAKE) all
 	packaging/demo $(BUILD)/faultlab
+
+image:
+	packaging/install-packages build image
+	$(SUBMAKE) all
+	packaging/image/build $(BUILD)
 
 jdks:
 	packaging/install-jdks
