@@ -1,4 +1,4 @@
-.PHONY: test test-guest test-programs bench reproduce lint format docs matrix
+.PHONY: test test-guest test-cluster test-programs bench reproduce lint format docs matrix
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FIXTURE_PLUGINS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/fixtures/*.c))
@@ -10,8 +10,8 @@ C_FILES := $(wildcard $(foreach folder,lib containers core core/include reports 
 FORMATTED_FILES := $(C_FILES) $(wildcard tests/*/*.js)
 JAVA_FILES := $(wildcard plugins/*/*.java plugins/*/*/*.java scenarios/*/*.java tests/*/*.java)
 SHELL_FILES := .ci/run tests/run tests/reproduce tests/tap.bash tests/promtool \
-	tests/browser/inspect $(filter-out tests/guest/boot,\
-	$(wildcard packaging/* tests/guest/* tests/guest/boot/* tests/e2e/* tests/bench/*))
+	tests/node-exporter tests/browser/inspect $(shell find packaging tests/guest tests/cluster \
+	tests/e2e tests/bench -type f \( ! -name '*.*' -o -name '*.bash' -o -name '*.bats' \))
 
 $(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o \
 		$(addprefix $(BUILD)/objects/,core.a kit.a collector.a lib.a)
@@ -56,6 +56,11 @@ test-guest:
 	packaging/install-jdks
 	$(SUBMAKE) test-programs
 	tests/guest/suite $(BUILD)
+
+test-cluster: image
+	packaging/install-packages test guest cluster
+	$(SUBMAKE) $(HTTP_SERVER)
+	tests/cluster/suite $(BUILD)
 
 bench:
 	packaging/install-packages build test
