@@ -66,6 +66,7 @@ cronjob_reports() {
     kubectl apply -f "$MANIFESTS/cronjob.yaml"
     kubectl get configmap faultlab-checkout -o 'jsonpath={.data.checkout\.json}' >"$CLUSTER/pods/checkout-scenario"
     kubectl patch cronjob faultlab-checkout --patch '{"spec": {"schedule": "@every 2s"}}'
+    # Jobs are named by the minute, so the second is due only when that has turned.
     await cronjob_reports JobAlreadyActive
     kubectl patch cronjob faultlab-checkout --patch '{"spec": {"suspend": true}}'
     await has_pods faultlab-checkout 1
