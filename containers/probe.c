@@ -70,7 +70,7 @@ static char *cure_for_isolation(void)
     };
 
     if (geteuid() == 0)
-        return g_strdup("that needs CAP_SYS_ADMIN, so " FL_CURE_PRIVILEGED);
+        return g_strdup("that needs CAP_SYS_ADMIN, so add that or " FL_CURE_PRIVILEGED);
     for (size_t i = 0; i < G_N_ELEMENTS(switches); i++) {
         g_autofree char *value = fl_read_kernel_file("/proc/sys", switches[i][0]);
         g_autofree char *name = g_strdelimit(g_strdup(switches[i][0]), "/", '.');
@@ -84,7 +84,8 @@ static char *cure_for_isolation(void)
 static char *cure_for_private_tmp(void)
 {
     if (geteuid() == 0 && !fl_namespaces_has_own_users())
-        return g_strdup("run `sudo modprobe overlay` on the host");
+        return g_strdup("run `sudo modprobe overlay` on the host or, in a container, add the "
+                        "capability DAC_OVERRIDE");
     g_autofree char *obstacle = fl_mounts_find_beneath_tmp();
     return obstacle
                ? g_strdup_printf("without root, nothing may be mounted beneath it, so unmount %s",

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# bats file_tags=root-only,host-only,plain-only
+# bats file_tags=root-only,plain-only
 # Whenever the runner, the janitor or both are killed, nothing stays and the result is whole.
 load helpers
 load staging-helpers
@@ -11,6 +11,12 @@ readonly VICTIMS=(runner janitor both)
 # for fio, whose slow start would take up most of the random moments.
 prepare_crashes() {
     start_target
+    ALONE=() PARENT=''
+    # Alone in a cgroup on v2, the runner also moves to a leaf and enables controllers.
+    if [ "$(cgroup_version)" = 2 ]; then
+        make_cgroup "fl-alone-$BASHPID"
+        ALONE=(in_cgroup) PARENT=${JOINED[0]}
+    fi
     mock fio <<'SCRIPT'
 for ((count = 1; ; count++)); do status "$count"; sleep 0.01; done
 SCRIPT
@@ -22,7 +28,7 @@ SCRIPT
 
 # Usage: start_crash_run NAME [VARIABLE=VALUE...]
 start_crash_run() {
-    launch_through env "PATH=$FOLDER/bin:$PATH" "${@:2}"
+    launch_through "${ALONE[@]}" env "PATH=$FOLDER/bin:$PATH" "${@:2}"
     STARTED=()
     start_faultlab run all.json --allow-host -o "results/$1"
     RUNNER=$PID
@@ -52,7 +58,9 @@ crash() {
     found=$(compgen -G 'disk/*' || true)
     [ -z "$found" ] || fail "$2 left $found" || return
     # A process that was killed takes a moment to go.
-    await has_no_leftovers || fail "$2 left $(leftovers)"
+    await has_no_leftovers || fail "$2 left $(leftovers)" || return
+    [ -z "$PARENT" ] || found=$(cat "$PARENT/cgroup.subtree_control"; compgen -G "$PARENT/faultlab*" || true)
+    [ -z "$found" ] || fail "$2 left $found in its cgroup"
 }
 
 results_are_valid_or_absent() {
@@ -82,7 +90,7 @@ results_are_valid_or_absent() {
         echo "$place" >>steps
     done
     expect_exit 0
-    for kind in path loop cgroup limit; do
+    for kind in path loop cgroup limit ${PARENT:+leaf controller}; do
         says steps "before {\"made\":\"$kind\"" "after {\"made\":\"$kind\""
     done
     says steps "after limit" "before rewind" "before result.json" "before report.html" "after deletion"
@@ -90,6 +98,7 @@ results_are_valid_or_absent() {
     results_are_valid_or_absent
 }
 
+# bats test_tags=host-only
 @test "killed at 200 seeded random moments" {
     prepare_crashes
     KILLED=0

@@ -37,12 +37,13 @@ in_cgroup() {
 # Starts the fixture server in a cgroup of its own. ORIGINAL has its limits.
 start_target() {
     make_cgroup "${1:-fl-test-$BASHPID}"
+    LIMIT_FILES=("$QUOTA" "$MEMORY_MAX" "$PIDS/pids.max")
     start_server in_cgroup
     ORIGINAL=$(limits)
 }
 
 limits() {
-    cat "$QUOTA" "$MEMORY_MAX" "$PIDS/pids.max"
+    cat "${LIMIT_FILES[@]}"
 }
 
 is_as_it_was() {

@@ -62,7 +62,7 @@ works_when_privileged() {
     start_endless_run
     first=$PID
     mv out first
-    launch_through "$RUNTIME" exec --pid-file second.pid box
+    launch_through "$RUNTIME" exec --pid-file second.pid --env "FAULTLAB_STATE_DIR=$PWD/other" box
     start_endless_run
     kill "$(cat first.pid)"
     PID=$first expect_exit 6
