@@ -34,24 +34,34 @@ start_crash_run() {
     RUNNER=$PID
 }
 
+reap() {
+    STATUS=0
+    wait "$RUNNER" 2>/dev/null || STATUS=$?
+}
+
 is_gone() {
     local state=Z
     { read -r _ _ state _ <"/proc/$1/stat"; } 2>/dev/null || true
     [ "$state" = Z ]
 }
 
-# The runner is stopped, or has ended. Usage: crash VICTIM DESCRIPTION
-crash() {
-    local janitor status=0 found
-    janitor=$(pgrep -P "$RUNNER" -x fl-janitor || true)
-    [[ $1 == runner || -z $janitor ]] || kill -KILL "$janitor" 2>/dev/null || true
-    kill "-$([ "$1" = janitor ] && echo CONT || echo KILL)" "$RUNNER" 2>/dev/null || true
-    wait "$RUNNER" 2>/dev/null || status=$?
-    [[ $status == 0 || ($1 != janitor && $status == 137) ]] || fail "$2: exit code $status" || return
-    [ "$status" = 0 ] || KILLED=$((KILLED + 1))
-    [ -z "$janitor" ] || await is_gone "$janitor"
+# Usage: kill_now VICTIM. Sets JANITOR to the PID that it had, or 0.
+kill_now() {
+    local victims=()
+    [ "$1" = janitor ] || { kill -STOP "$RUNNER" && victims=("$RUNNER"); } 2>/dev/null || true
+    JANITOR=$(pgrep -P "$RUNNER" -x fl-janitor || echo 0)
+    [[ $1 == runner || $JANITOR == 0 ]] || victims=("$JANITOR" "${victims[@]}")
+    [ ${#victims[@]} -eq 0 ] || kill -KILL "${victims[@]}" 2>/dev/null || true
+}
+
+# Usage: check_crash VICTIM DESCRIPTION, with the run's exit code in STATUS.
+check_crash() {
+    local found
+    [[ $STATUS == 0 || ($1 != janitor && $STATUS == 137) ]] || fail "$2: exit code $STATUS" || return
+    [ "$STATUS" = 0 ] || KILLED=$((KILLED + 1))
+    await is_gone "$JANITOR"
     # Until there is a janitor, the journal holds no change, and is itself left for `clean`.
-    if [[ $1 == both || ($1 == runner && -z $janitor) ]]; then
+    if [[ $1 == both || ($1 == runner && $JANITOR == 0) ]]; then
         "$STAGE/faultlab" clean >cleaned 2>&1 || fail "$2: $(cat cleaned)" || return
     fi
     is_as_it_was || fail "$2: the limits are $(limits)" || return
@@ -75,21 +85,18 @@ results_are_valid_or_absent() {
 
 @test "killed at every journaled step" {
     prepare_crashes
-    mkfifo paused
     KILLED=0
     for ((step = 1; ; step++)); do
         for victim in "${VICTIMS[@]}"; do
-            # shellcheck disable=SC2094 # It is a pipe. Opened both ways first, it blocks neither end.
-            exec 9<>paused 8<paused
-            start_crash_run "$step-$victim" "LD_PRELOAD=$STAGE/fixtures/pause-at.so" "PAUSE_AT_STEP=$step"
-            exec 9>&-
-            read -r -u 8 place || break 2
-            await grep -qs '^State:.T' "/proc/$RUNNER/status"
-            crash "$victim" "the $victim, $place"
+            start_crash_run "$step-$victim" "LD_PRELOAD=$STAGE/fixtures/crash-at.so" \
+                "CRASH_AT_STEP=$step" "CRASH_VICTIM=$victim" 9>crashed
+            reap
+            read -r JANITOR place <crashed || break 2
+            check_crash "$victim" "the $victim, $place"
         done
         echo "$place" >>steps
     done
-    expect_exit 0
+    [ "$STATUS" = 0 ]
     for kind in path loop cgroup limit ${PARENT:+leaf controller}; do
         says steps "before {\"made\":\"$kind\"" "after {\"made\":\"$kind\""
     done
@@ -114,8 +121,9 @@ results_are_valid_or_absent() {
         victim=${VICTIMS[moment % 3]} delay=$((RANDOM * span / 32768))
         start_crash_run "$moment"
         sleep "${delay}e-6"
-        kill -STOP "$RUNNER" 2>/dev/null || true
-        crash "$victim" "the $victim, at moment $moment"
+        kill_now "$victim"
+        reap
+        check_crash "$victim" "the $victim, at moment $moment"
     done
     [ "$KILLED" -gt 20 ]
     results_are_valid_or_absent

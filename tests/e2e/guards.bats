@@ -109,8 +109,9 @@ SCRIPT
 
 @test "pressure on the host trips it" {
     [ -r /proc/pressure/cpu ] || skip "this kernel counts no pressure"
-    scenario pressed '{abort_if: {metric: "host.cpu_pressure", above: "5%"}, container: {cpus: "0"}}' \
-        'for _ in 1 2 3; do while :; do :; done & done; wait'
+    scenario pressed '{abort_if: {metric: "host.cpu_pressure", above: "5%"}}' \
+        'while :; do :; done & while :; do :; done'
+    launch_through taskset --cpu-list "$(awk -F '[\t,-]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)"
     run_lab 6 pressed.json
     result_is '.abort.metric, (entry.arms.baseline.trials[0].series | has("host.cpu_pressure"))' '"host.cpu_pressure", true'
 }
