@@ -149,8 +149,9 @@ static void stop_neighbors(struct fl_trial_state *trial)
 static void end_pressure(struct fl_trial_state *trial)
 {
     fl_guards_disarm(trial);
-    fl_target_watch_restore(trial);
+    /* First, as nobody looks at them during a slow restore, which would pass for their silence. */
     stop_neighbors(trial);
+    fl_target_watch_restore(trial);
     fl_target_watch_end(trial);
     trial->is_pressing = false;
     fl_janitor_report(&trial->setup.lab->janitor, false);

@@ -16,7 +16,7 @@ bool fl_window_tend(struct fl_trial_state *trial);
 /* Adds "started" and "stopped", for the neighbors as a whole, once each has happened. */
 void fl_window_put_neighbor_times(const struct fl_trial_state *trial, cJSON *object);
 
-/* Restores the target, stops the neighbors and lifts the disk's caps. */
+/* Stops the neighbors, restores the target and lifts the disk's caps. */
 void fl_window_lift_fault(struct fl_trial_state *trial);
 
 /* Before that, on an abort: kills all that makes load or pressure, and waits for no report. */

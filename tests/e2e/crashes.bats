@@ -18,7 +18,8 @@ prepare_crashes() {
         ALONE=(in_cgroup) PARENT=${JOINED[0]}
     fi
     mock fio <<'SCRIPT'
-for ((count = 1; ; count++)); do status "$count"; sleep 0.01; done
+exec 5<> <(:)
+for ((count = 1; ; count++)); do status "$count"; read -rt 0.01 -u 5; done
 SCRIPT
     mkdir disk results
     scenario all '{container: {disk: {size: "16Mi", iops: 1000}, memory_limit: "64Mi"},
