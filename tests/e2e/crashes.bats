@@ -176,7 +176,7 @@ fill_during_run() {
 
     running_scenario '{load: {duration: "10m"}}' '{target: tight}'
     rm -r out
-    SHELL=/bin/bash script -qc "exec $STAGE/faultlab run running.json --allow-host -o out" /dev/null </dev/zero >/dev/null 3>&- &
+    SHELL=/bin/bash script -qc "exec env --default-signal $STAGE/faultlab run running.json --allow-host -o out" /dev/null </dev/zero >/dev/null 3>&- &
     terminal=$!
     await is_tightened
     STARTED+=("$(own_processes '^faultlab')")
