@@ -34,7 +34,7 @@ shares_table() {
     says page.txt "rose in the arm fault, which unlike baseline has cpu_request 1." \
         "cpus_seen is 36 in fault, against 2 in baseline." \
         "The cure worked. With jvm_args + -XX:ActiveProcessorCount=2, threads is" \
-        "baseline event-loop 4 " "fault event-loop 36 " "node_cpus. The workload is told of more CPUs"
+        "Threads by pool" "baseline event-loop 4 " "fault event-loop 36 " "node_cpus. The workload is told of more CPUs"
 }
 
 # bats test_tags=plain-only

@@ -60,7 +60,7 @@ incident_reads_well() {
     machines_accept_the_reports
     # Other verdicts add their bounds and advice, which may run past the first screen.
     [ "$(jq -r .verdict out/result.json)" != met ] || json_is views.json '[.[:2][].answers_fit]' '[true, true]'
-    says page.txt "What broke" "By how much" Why "The fix" "what differs" \
+    says page.txt "What broke" "By how much" Why "The fix" "what differs" Timelines \
         "Proof that the fault landed" "How busy" "faultlab run --seed=$(jq .seed out/result.json)"
     marks_are .trial "$(jq '.scenarios[0] | ([.expectations[].metric] | unique) as $judged |
         [.arms[].trials[].metrics[$judged[]] | numbers] | length' out/result.json)"

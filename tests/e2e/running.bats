@@ -74,6 +74,15 @@ readonly PRESSING='{neighbors: {disk: {tool: "fio", dir: "disk", options: {size:
     result_is 'each("baseline"; "healthy_after"), (metrics | has("health_recovery_time"))' '[0], false'
 }
 
+# bats test_tags=real-speed,plain-only
+@test "a neighbor presses on the node's memory while the service is under load" {
+    start_server
+    run_running 0 '{load: {duration: "500ms"}}' '{target: {pid: $pid},
+        neighbors: {hog: {tool: "stress-ng", options: {vm: 1, "vm-bytes": "64M"}}}}'
+    result_is '(metrics | .requests, .errors), (entry.arms.baseline.trials[0].neighbors.hog | has("working"))' '50, 0, true'
+    result_is 'entry.simulated, (entry.arms.baseline.target.finding | startswith("In baseline"))' '["neighbors"], true'
+}
+
 @test "a load tool must say how many of its requests failed" {
     start_server
     run_running 5 '{ready: {url: at("/status/200")}, load: {url: null, argv: ["true"]}}'

@@ -55,12 +55,14 @@ is_tightened() {
 }
 
 # Writes running.json. Its arguments are jq objects, merged into its params and into the whole.
-# There, `at(PATH)` is a URL of the server, and `tight` a target that is tightened.
+# There, `at(PATH)` is a URL of the server, and `tight` a target that is tightened. A stall of the
+# host counts against a CPU quota many times over, so no request is given up for being late.
 running_scenario() {
     jq -n --arg server "$SERVER" --argjson pid "$SERVER_PID" 'def at($path): $server + $path;
         def tight: {pid: $pid, cpu_limit: "500m", memory_limit: "64Mi", pids_limit: 50};
         {faultlab: 1, name: "running", plugin: "service", trials: 1,
-         params: ({warmup: "0s", load: {url: at("/status/200"), duration: "100ms", max_lag: "1m"}} * '"$1"')}
+         params: ({warmup: "0s", load: {url: at("/status/200"), duration: "100ms",
+                                        max_lag: "1m", request_timeout: "1m"}} * '"$1"')}
         * '"${2:-"{}"}" >running.json
 }
 

@@ -12,7 +12,7 @@ load report-helpers
     start_target
     in_cgroup timeout 300 sh -c 'while :; do :; done' 3>&- &
     run_running 0 '{load: {duration: "700ms"}}' '{target: {pid: $pid},
-        arms: {baseline: {}, fault: {target: (tight + {cpu_limit: "20m"})}},
+        arms: {baseline: {}, fault: {target: (tight + {cpu_limit: "100m"})}},
         expect: [{metric: "target_throttled_periods", arm: "fault", at_least: 1},
                  {metric: "target_throttled_periods", arm: "baseline", equals: 0}]}'
     is_as_it_was
@@ -35,6 +35,31 @@ load report-helpers
     machines_accept_the_reports
     faultlab 0 run idle.json --dry-run
     says stdout "for the target $CPU, no change" "for the target $CPU, ${QUOTA##*/}=10000"
+}
+
+@test "a lower CPU request is a lower weight, for the window" {
+    start_target
+    weight=$CPU/cpu.shares expected=102
+    [ "$(cgroup_version)" = 1 ] || weight=$CPU/cpu.weight expected=17
+    before=$(cat "$weight")
+    scenario light '{target: {pid: '"$SERVER_PID"', cpu_request: "100m"}}' "report weight \$(cat $weight)"
+    run_lab 0 light.json --allow-host
+    result_is metrics.weight "$expected"
+    [ "$(cat "$weight")" = "$before" ]
+    is_as_it_was
+}
+
+# bats test_tags=real-speed
+@test "a guard on its CPU, its throttling or its memory trips, and its limits come back" {
+    start_target
+    in_cgroup timeout 300 bash -c 'held=$(head -c 8M /dev/zero | tr "\0" x); touch holding; while :; do :; done' 3>&- &
+    await test -e holding
+    for guard in 'cpu", above: 0.01' 'throttling", above: "1%"' 'memory", above: "4Mi"'; do
+        scenario guarded '{target: {pid: '"$SERVER_PID"', cpu_limit: "100m"}, abort_if: {metric: "target.'"$guard"'}}' 'sleep 600'
+        run_lab 6 guarded.json --allow-host
+        result_is '.abort | .metric, .source, .silent' "\"target.${guard%%\"*}\", \"target\", false"
+        is_as_it_was
+    done
 }
 
 # bats test_tags=core
