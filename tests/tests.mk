@@ -47,7 +47,7 @@ test:
 	packaging/install-packages build test guest
 	packaging/install-jdks
 	$(SUBMAKE) test-programs
-	$(SUBMAKE) test-programs BUILD=$(BUILD)/sanitized SANITIZE=address,undefined
+	$(SUBMAKE) test-programs BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS="-O1 -g"
 	$(SUBMAKE) $(BUILD)/races/tests/unit/collector BUILD=$(BUILD)/races SANITIZE=thread
 	tests/run $(BUILD) $(BUILD)/sanitized $(BUILD)/races
 

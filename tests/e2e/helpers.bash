@@ -53,11 +53,17 @@ own_loop_devices() {
     local device backing pid
     for device in $(compgen -G '/sys/block/loop[0-9][0-9][0-9][0-9]' | grep -vxF "$EARLIER_DEVICES"); do
         backing=$(cat "$device/loop/backing_file" 2>/dev/null)
-        [ -n "$backing" ] || echo "$device"
+        [ -n "$backing" ] || is_another_tests "$device" || echo "$device"
         for pid in "${STARTED[@]}"; do
             [[ $backing != *"faultlab-$pid-"* ]] || echo "$device"
         done
     done
+}
+
+# Test files run side by side. A journal names a device from before it is added until it has gone.
+is_another_tests() {
+    grep -lsF "\"/dev/${1##*/}\"" "${STAGE%.*}".*/test.*/state/*.journal | grep -qvF "$FOLDER/" ||
+        [ ! -e "$1" ]
 }
 
 leftovers() {
