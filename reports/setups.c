@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-#define IS_SET "set"
-
 enum {
     CELL_CHARACTERS_MAX = 300
 };
@@ -39,8 +37,14 @@ static void put_options(cJSON *facts, const cJSON *arm, const cJSON *options)
     FL_JSON_EACH (option, options) {
         g_autofree char *text = fl_json_to_text(option);
         g_autofree char *row = fl_clip(text, CELL_CHARACTERS_MAX);
-        put_cell(facts, row, arm, g_strdup(IS_SET));
+        put_cell(facts, row, arm, g_strdup("set"));
     }
+}
+
+/* No setting's name starts as a JVM option does. */
+static bool is_option(const cJSON *cells)
+{
+    return cells->string[0] == '-';
 }
 
 static void put_settings(cJSON *facts, const cJSON *arm, const char *prefix, const cJSON *settings)
@@ -83,7 +87,7 @@ GPtrArray *fl_setups_differences(const cJSON *entry, GString *shared)
         if (!is_shared(entry, cells))
             add_row(table, entry, cells, "not set");
         else
-            g_string_append_printf(shared, fl_streq(value, IS_SET) ? "%s%s" : "%s%s %s",
+            g_string_append_printf(shared, is_option(cells) ? "%s%s" : "%s%s %s",
                                    shared->len ? ", " : "", cells->string, value);
     }
     return table;

@@ -39,3 +39,11 @@ on_a_terminal() {
     fits_the_terminal
     [ "$(sed -n '/^  1 trial/,/^$/p' stdout | grep -oE 'm{9,}' | tr -d '\n')" = "$metric$metric" ]
 }
+
+@test "what all arms share is said once, each setting with its value" {
+    scenario shared '{container: {workdir: "set"}, jvm_args: ["-Xint"], arms: {a: {}, b: {container: {pids_limit: 50}}}}'
+    mkdir set
+    run_lab 0 shared.json
+    says out/report.html "container.workdir set" "-Xint"
+    never_says out/report.html "-Xint set"
+}
