@@ -148,25 +148,29 @@ static bool explain_refusal(const struct fl_setting *setting, GError **error)
     return fl_fail_errno(error, "cannot set %s to %s", setting->file, setting->value);
 }
 
+bool fl_setting_apply(const struct fl_setting *setting, const fl_cgroup *cgroup, cJSON *read_back,
+                      GError **error)
+{
+    if (!fl_cgroup_write(cgroup, setting->controller, setting->file, setting->value))
+        return (errno == ENOENT && setting->is_optional) || explain_refusal(setting, error);
+
+    /* On v2, cpuset.cpus echoes the wish; what the parent grants is in another file. */
+    bool is_v2_cpuset = cgroup->version == 2 && setting->controller == FL_CPUSET;
+    g_autofree char *actual = fl_cgroup_read(
+        cgroup, setting->controller, is_v2_cpuset ? "cpuset.cpus.effective" : setting->file);
+    if (!fl_streq(actual, setting->value))
+        return fl_fail(error, "the limit did not land: %s was set to %s and reads back as %s",
+                       setting->file, setting->value, actual ? actual : "nothing");
+    fl_json_put_text(read_back, setting->file, actual);
+    return true;
+}
+
 bool fl_limits_apply(const GArray *settings, const fl_cgroup *cgroup, cJSON *read_back,
                      GError **error)
 {
-    for (guint i = 0; i < settings->len; i++) {
-        const struct fl_setting *setting = &g_array_index(settings, struct fl_setting, i);
-        if (!fl_cgroup_write(cgroup, setting->controller, setting->file, setting->value)) {
-            if (errno == ENOENT && setting->is_optional)
-                continue;
-            return explain_refusal(setting, error);
-        }
-
-        /* On v2, cpuset.cpus echoes the wish; what the parent grants is in another file. */
-        bool is_v2_cpuset = cgroup->version == 2 && setting->controller == FL_CPUSET;
-        g_autofree char *actual = fl_cgroup_read(
-            cgroup, setting->controller, is_v2_cpuset ? "cpuset.cpus.effective" : setting->file);
-        if (!fl_streq(actual, setting->value))
-            return fl_fail(error, "the limit did not land: %s was set to %s and reads back as %s",
-                           setting->file, setting->value, actual ? actual : "nothing");
-        fl_json_put_text(read_back, setting->file, actual);
-    }
+    for (guint i = 0; i < settings->len; i++)
+        if (!fl_setting_apply(&g_array_index(settings, struct fl_setting, i), cgroup, read_back,
+                              error))
+            return false;
     return true;
 }

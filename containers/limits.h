@@ -41,6 +41,8 @@ GArray *fl_limits_settings(const struct fl_limits *limits, int cgroup_version);
 /* The controllers that a container with these limits cannot do without. */
 unsigned fl_limits_controllers(const struct fl_limits *limits);
 
-/* Writes each setting and reads it back. `read_back` gets a member for each file. */
+/* Each writes a setting and reads it back. `read_back` gets a member for each file. */
+bool fl_setting_apply(const struct fl_setting *setting, const fl_cgroup *cgroup, cJSON *read_back,
+                      GError **error);
 bool fl_limits_apply(const GArray *settings, const fl_cgroup *cgroup, cJSON *read_back,
                      GError **error);

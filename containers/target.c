@@ -87,16 +87,22 @@ static bool holds(const char *folder, const fl_cgroup *other)
     return false;
 }
 
-/* On v1, a process is in some ancestor, such as system.slice, wherever nobody has set it a limit.
- */
+static bool has_children(const char *folder)
+{
+    g_autoptr(GPtrArray) tree = fl_cgroup_list_tree(folder);
+
+    return tree->len > 1;
+}
+
+/* On v1, a process is in an ancestor, such as system.slice, wherever nobody has set it a limit. */
 static void drop_shared_folders(fl_target *target, const fl_cgroup *ours)
 {
     g_autoptr(fl_cgroup) own = fl_hierarchy_find(NULL, NULL);
 
     for (int i = 0; i < FL_CONTROLLER_COUNT; i++) {
         const char *folder = target->cgroup->folders[i];
-        g_autoptr(GPtrArray) tree = folder && target->pid ? fl_cgroup_list_tree(folder) : NULL;
-        if (folder && (holds(folder, own) || holds(folder, ours) || (tree && tree->len > 1)))
+        if (folder &&
+            (holds(folder, own) || holds(folder, ours) || (target->pid && has_children(folder))))
             g_clear_pointer(&target->cgroup->folders[i], g_free);
     }
 }

@@ -118,10 +118,9 @@ static bool journal_setting(const fl_cgroup *cgroup, const struct fl_setting *se
 static bool write_setting(const fl_cgroup *cgroup, const struct fl_setting *setting,
                           cJSON *read_back, GError **error)
 {
-    g_autoptr(GArray) alone = g_array_new(false, false, sizeof *setting);
     g_autoptr(GError) failure = NULL;
 
-    if (fl_limits_apply(g_array_append_vals(alone, setting, 1), cgroup, read_back, &failure))
+    if (fl_setting_apply(setting, cgroup, read_back, &failure))
         return true;
     if (fl_streq(setting->file, "cpu.cfs_quota_us"))
         return fl_fail(error, "cgroup v1 refuses a CPU limit below a child's or above a parent's; "

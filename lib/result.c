@@ -111,3 +111,8 @@ const char *fl_result_metric_text(const cJSON *entry, const char *metric, const 
 {
     return fl_json_string(fl_json_get(fl_json_get(entry, "metrics"), metric), property);
 }
+
+bool fl_result_guard_tripped(const cJSON *entry)
+{
+    return fl_streq(fl_json_string(entry, "aborted_by"), "guard");
+}

@@ -68,6 +68,9 @@ bool fl_result_arm_works(const cJSON *arm);
 /* Whether the entry's error is a workload's or a plugin's, and not the lab's own. */
 bool fl_result_blames_arm(const cJSON *entry);
 
+/* Whether the entry was under way when a guard ended the run. */
+bool fl_result_guard_tripped(const cJSON *entry);
+
 /* The trials that met an expectation which is made of every trial; 0 for other kinds. */
 int fl_result_trials_showing(const cJSON *expectation);
 

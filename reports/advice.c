@@ -35,7 +35,7 @@ const char *fl_advice_for_entry(const cJSON *entry)
                "rest.";
     if (fl_result_has_verdict(entry, FL_VERDICT_ERROR))
         return "cure what the reason names, and run it again. The logs are beside result.json.";
-    if (fl_streq(fl_json_string(entry, "aborted_by"), "guard"))
+    if (fl_result_guard_tripped(entry))
         return "see in the report's timelines what led up to it. Cure that or soften the fault, "
                "and run it again.";
     if (fl_streq(fl_json_string(entry, "aborted_by"), "kill_switch"))

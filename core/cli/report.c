@@ -30,10 +30,8 @@ int fl_command_report(const struct fl_arguments *arguments)
 
     if (!result)
         return fl_cli_refuse(error);
-    /* A run that was killed had yet to take the medians of its last scenario. */
     FL_JSON_EACH (entry, fl_json_get(result, "scenarios"))
-        if (!fl_json_get(fl_json_first(fl_json_get(entry, "arms")), "summary"))
-            fl_judge_summarize(entry);
+        fl_judge_summarize_stored(entry);
     g_autoptr(fl_store) store = fl_store_reopen(folder, &error);
     if (!store || !fl_store_save_reports(store, result, &error)) {
         fl_cli_complain("%s", error->message);

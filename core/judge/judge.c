@@ -179,3 +179,11 @@ void fl_judge_summarize(cJSON *entry)
         }
     }
 }
+
+void fl_judge_summarize_stored(cJSON *entry)
+{
+    const cJSON *arm = fl_json_first(fl_json_get(entry, "arms"));
+
+    if (!fl_json_get(arm, "summary"))
+        fl_judge_summarize(entry);
+}

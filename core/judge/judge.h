@@ -18,3 +18,6 @@ enum fl_verdict fl_judge_entry(const fl_plan *plan, cJSON *entry, const cJSON *p
 
 /* Gives each arm a `summary`: the median of each metric over its sound trials. */
 void fl_judge_summarize(cJSON *entry);
+
+/* A run that was killed had yet to do that for its last scenario. */
+void fl_judge_summarize_stored(cJSON *entry);

@@ -8,21 +8,24 @@
 /* A sign counts at this many times the calm arm's, and at least its margin more. */
 static const double SIGN_RATIO = 2;
 
-enum {
-    CPU_WAIT = 4
-};
-
 /* A margin of time is a share of the window. */
-static const struct sign {
+struct sign {
     const char *metric;
     double margin;
     const char *phrase;
-} signs[] = {
+};
+
+#define CPU_WAIT                                                                                   \
+    {                                                                                              \
+        "target_cpu_wait_time", 0.01, "its threads waited %s for a CPU"                            \
+    }
+
+static const struct sign signs[] = {
     {"target_oom_kills", 1, "the kernel killed %s of its processes for memory"},
     {"target_exits", 1, "%s of its processes ended"},
     {"target_pids_refused", 1, "it was refused %s threads"},
     {"target_throttled_time", 0.01, "it was throttled for %s"},
-    [CPU_WAIT] = {"target_cpu_wait_time", 0.01, "its threads waited %s for a CPU"},
+    CPU_WAIT,
     {"target_memory_pressure", 0.01, "it waited %s for memory"},
     {"target_io_pressure", 0.01, "it waited %s for I/O"},
     {"target_major_faults", 10, "it had %s major page faults"},
@@ -89,7 +92,7 @@ static void judge_arm(const struct fl_planned_arm *planned, const cJSON *entry, 
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (shows(&signs[i], entry, arm, calm))
             g_ptr_array_add(found, describe_sign(&signs[i], entry, arm, calm));
-    g_autofree char *wait = describe_sign(&signs[CPU_WAIT], entry, arm, calm);
+    g_autofree char *wait = describe_sign(&(struct sign)CPU_WAIT, entry, arm, calm);
     g_autofree char *listed = fl_join_words(found, "and");
     if (found->len && calm)
         g_string_printf(finding, "In %s, the pressure reached the target: %s.", arm->string,

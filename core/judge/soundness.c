@@ -111,12 +111,23 @@ static bool check_request_figures(const cJSON *metrics, GError **error)
     return true;
 }
 
+static double error_rate_of(const cJSON *metrics)
+{
+    return fmax(fl_json_number(metrics, "errors", NAN) / fl_json_number(metrics, "requests", NAN),
+                fl_json_number(metrics, "error_rate", NAN));
+}
+
+bool fl_soundness_has_many_errors(const cJSON *metrics)
+{
+    return error_rate_of(metrics) > ERROR_RATE_MAX;
+}
+
 static bool check_requests(const struct evidence *evidence, GError **error)
 {
     double requests = fl_json_number(evidence->metrics, "requests", NAN);
     double errors = fl_json_number(evidence->metrics, "errors", NAN);
     double stated_rate = fl_json_number(evidence->metrics, "error_rate", NAN);
-    double rate = fmax(errors / requests, stated_rate);
+    double rate = error_rate_of(evidence->metrics);
 
     if (requests == 0 && !is_judged(evidence, "requests"))
         return fl_fail(error, "no request was made, so the other metrics mean little; fix that or, "
@@ -128,7 +139,7 @@ static bool check_requests(const struct evidence *evidence, GError **error)
                        "errors is %g, out of no known total; report requests too, or add an "
                        "expectation on errors for this arm",
                        errors);
-    return isnan(rate) || rate <= ERROR_RATE_MAX ||
+    return !fl_soundness_has_many_errors(evidence->metrics) ||
            fl_fail(error,
                    "%.3g%% of requests failed, so the other metrics mean little; fix that or, if "
                    "it is the point, add an expectation on %s for this arm",

@@ -17,5 +17,8 @@ bool fl_soundness_check_ending(const fl_plan *plan, const fl_arm *arm, const cJS
 bool fl_soundness_check_metrics(const fl_plan *plan, const fl_arm *arm, const cJSON *metrics,
                                 GError **error);
 
+/* Whether more requests failed than a trial may have unless that is judged. */
+bool fl_soundness_has_many_errors(const cJSON *metrics);
+
 /* Every rule must have fired. No expectation excuses one that did not. */
 bool fl_soundness_check_syscalls(const fl_injector *injector, GError **error);

@@ -143,20 +143,29 @@ void fl_guards_see(struct fl_trial_state *trial, const char *series, double valu
             judge(trial, i, (struct fl_reading){.value = value, .total = NAN});
 }
 
+static double margin_of(const struct fl_guard *guard, struct fl_reading disk)
+{
+    return disk.value - fmax(lower_bound(guard, disk), 0);
+}
+
+static struct fl_reading nearer_to_bound(const struct fl_guard *guard, struct fl_reading known,
+                                         const char *folder)
+{
+    struct fl_reading disk = folder ? fl_vitals_free_disk(folder) : known;
+
+    return isnan(known.value) || margin_of(guard, disk) < margin_of(guard, known) ? disk : known;
+}
+
 /* Of the disks that the trial writes to, the one that is nearest to the guard's bound. */
 static struct fl_reading read_disks(const struct fl_trial_state *trial,
                                     const struct fl_guard *guard)
 {
-    const char *const own[] = {trial->setup.store->folder, trial->setup.lab->scratch};
-    struct fl_reading nearest = {.value = NAN};
+    struct fl_reading nearest =
+        nearer_to_bound(guard, (struct fl_reading){.value = NAN}, trial->setup.lab->scratch);
 
-    for (int i = -(int)G_N_ELEMENTS(own); i < trial->arm->neighbor_count; i++) {
-        const char *folder = i < 0 ? own[-i - 1] : trial->arm->neighbors[i].dir;
-        struct fl_reading disk = folder ? fl_vitals_free_disk(folder) : nearest;
-        if (isnan(nearest.value) || disk.value - fmax(lower_bound(guard, disk), 0) <
-                                        nearest.value - fmax(lower_bound(guard, nearest), 0))
-            nearest = disk;
-    }
+    nearest = nearer_to_bound(guard, nearest, trial->setup.store->folder);
+    for (int i = 0; i < trial->arm->neighbor_count; i++)
+        nearest = nearer_to_bound(guard, nearest, trial->arm->neighbors[i].dir);
     return nearest;
 }
 

@@ -24,5 +24,5 @@ bool fl_ledger_exists(int folder_fd);
 /* The relative paths, some of which may never have been made. */
 GPtrArray *fl_ledger_list_files(int folder_fd);
 
-/* The results in `parent`, newest first. A link, a copy or a renamed one is the user's. */
+/* The results in `parent`, newest first. A link, or one under another name, is the user's. */
 GArray *fl_ledger_list_results(const char *parent);

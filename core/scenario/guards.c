@@ -118,26 +118,27 @@ static bool check_plugins_name(fl_scenario *scenario, const cJSON *name, GError 
                       suggestion);
 }
 
+static bool applies_to_some_arm(const struct fl_guard *guard, const fl_scenario *scenario)
+{
+    for (guint i = 0; i < scenario->arms->len; i++)
+        if (fl_guard_applies(guard, scenario->arms->pdata[i]))
+            return true;
+    return false;
+}
+
 static bool identify(fl_scenario *scenario, const cJSON *name, struct fl_guard *guard,
                      GError **error)
 {
     const struct series *own = find_own(guard->metric);
 
-    if (own) {
-        guard->source = own->source;
-        guard->unit = own->unit;
-        for (guint i = 0; i < scenario->arms->len; i++)
-            if (fl_guard_applies(guard, scenario->arms->pdata[i]))
-                return true;
+    guard->source = own ? own->source : FL_GUARD_NEIGHBOR;
+    guard->unit = own ? own->unit : "count";
+    if (applies_to_some_arm(guard, scenario))
+        return true;
+    if (own)
         return fl_fail_at(scenario->document, name, error,
                           "no arm has this series, as it takes %s; add that, or remove the guard",
                           own->needs ? own->needs : "a workload that faultlab starts");
-    }
-    guard->source = FL_GUARD_NEIGHBOR;
-    guard->unit = "count";
-    for (guint i = 0; i < scenario->arms->len; i++)
-        if (fl_guard_applies(guard, scenario->arms->pdata[i]))
-            return true;
     if (!check_plugins_name(scenario, name, error))
         return false;
     cJSON *described = fl_metrics_declare(scenario, guard->metric);

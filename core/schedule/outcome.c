@@ -1,11 +1,8 @@
 #include "core/schedule/outcome.h"
 
 #include "core/compare/changes.h"
+#include "core/judge/soundness.h"
 #include "lib/text.h"
-
-#include <math.h>
-
-static const double SERVICE_ERROR_RATE_MAX = 0.01;
 
 bool fl_outcome_parse_status(const char *text, int *ret_status, GError **error)
 {
@@ -42,13 +39,10 @@ bool fl_outcome_admits(const cJSON *result, int status)
 static bool shows_failing_service(const cJSON *trial)
 {
     const cJSON *metrics = fl_json_get(trial, "metrics");
-    double error_rate =
-        fmax(fl_json_number(metrics, "errors", NAN) / fl_json_number(metrics, "requests", NAN),
-             fl_json_number(metrics, "error_rate", NAN));
 
     return fl_json_number(metrics, "healthy_before", 1) == 0 ||
            fl_json_number(metrics, "healthy_after", 1) == 0 ||
-           fl_json_number(metrics, "oom_kills", 0) > 0 || error_rate > SERVICE_ERROR_RATE_MAX;
+           fl_json_number(metrics, "oom_kills", 0) > 0 || fl_soundness_has_many_errors(metrics);
 }
 
 static unsigned of_failed_trials(const cJSON *entry)

@@ -29,10 +29,8 @@ static cJSON *take_entry(const struct fl_stored_shard *shard)
         if (fl_streq(cJSON_GetArrayItem(notes, i)->valuestring, of_shard))
             cJSON_DeleteItemFromArray(notes, i);
     copy_known(entry, shard->result, (const char *[]){"host", "seed", NULL});
-    /* A shard that was killed had yet to take the medians of its last scenario. */
-    if (fl_entries_count_trials(entry) &&
-        !fl_json_get(fl_json_first(fl_json_get(entry, "arms")), "summary"))
-        fl_judge_summarize(entry);
+    if (fl_entries_count_trials(entry))
+        fl_judge_summarize_stored(entry);
     return entry;
 }
 

@@ -47,7 +47,7 @@ const cJSON *fl_evidence_typical_trial(const cJSON *entry, const cJSON *arm)
             g_array_append_val(sound, ranked);
         last = trial;
     }
-    if (fl_streq(fl_json_string(entry, "aborted_by"), "guard") && !fl_result_is_sound(last))
+    if (fl_result_guard_tripped(entry) && !fl_result_is_sound(last))
         return last;
     g_array_sort(sound, by_first_number);
     return sound->len ? g_array_index(sound, struct ranked, (sound->len - 1) / 2).trial : last;

@@ -196,7 +196,7 @@ static void render_legend(GString *out, const struct timelines *all)
         fl_evidence_ranking_metric(all->entry),
         fl_json_follow(all->entry, "simulations.target") ? ", and a target's only in the window"
                                                          : "");
-    if (fl_streq(fl_json_string(all->entry, "aborted_by"), "guard"))
+    if (fl_result_guard_tripped(all->entry))
         fl_markup(out, " Where the guard tripped, that trial is shown.");
     if (has_window)
         fl_markup(out, " The measured window is shaded.");
