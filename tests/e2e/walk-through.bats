@@ -5,12 +5,14 @@
 load helpers
 
 # Only the run is cut down, to one short trial an arm. That is too few to decide a ratio.
+# Its window keeps its four evictions, as one alone misses pages that a socket still refers to.
 @test "the walk-through goes from a manifest and Tomcat to a report on both questions" {
     mkdir build
     ln -s "$STAGE/faultlab" build
     ln -s "$CHECKOUT/examples" .
     {
         echo 'sudo() { "$@" --trials 1 --set max_trials=1 --set arms.baseline.params.warmup=500ms' \
+            '--set arms.disk-neighbor.params.evict_interval=250ms' \
             '--set arms.baseline.params.load.duration=1s --set params.load.max_lag=1m; }'
         awk '/^```$/ { on = 0 } on; /^```sh$/ { on = 1 }' "$CHECKOUT/docs/walk-through.md"
     } >commands
