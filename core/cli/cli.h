@@ -96,6 +96,9 @@ int fl_command_stop(const struct fl_arguments *arguments);
 int fl_command_resume(const struct fl_arguments *arguments);
 int fl_command_clean(const struct fl_arguments *arguments);
 
+/* What `clean` does. The listing gets its counts. */
+void fl_cli_undo_abandoned(cJSON *listing, GPtrArray *leftovers);
+
 /* Prints "faultlab: ..." on stderr. */
 void fl_cli_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void fl_cli_warn_all(const GPtrArray *warnings);

@@ -1,5 +1,4 @@
 /* faultlab publish */
-#include "containers/journal.h"
 #include "core/cli/options.h"
 #include "core/schedule/history.h"
 #include "core/schedule/outcome.h"
@@ -33,16 +32,6 @@ static void render(GString *out, const cJSON *attempt)
             g_ptr_array_add(outcomes, outcome->string);
     g_autofree char *list = fl_join_words(outcomes, "and");
     fl_layout_paragraph(out, "Outcome: ", "%s", list);
-}
-
-static void undo_abandoned(cJSON *attempt, GPtrArray *leftovers)
-{
-    struct fl_cleanup cleanup = {.leftovers = leftovers};
-
-    fl_journal_undo_all_abandoned(&cleanup);
-    fl_json_put_number(attempt, "runs_cleaned", cleanup.runs_cleaned);
-    fl_json_put_number(attempt, "runs_live", cleanup.runs_live);
-    fl_json_put_number(attempt, "leftover_count", leftovers->len);
 }
 
 /* Why the attempt has no result to show, or NULL. */
@@ -108,7 +97,8 @@ int fl_command_publish(const struct fl_arguments *arguments)
     g_autoptr(GPtrArray) leftovers = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(cJSON) attempt = cJSON_CreateObject();
     fl_json_put_text(attempt, "schedule", schedule);
-    undo_abandoned(attempt, leftovers);
+    fl_cli_undo_abandoned(attempt, leftovers);
+    fl_json_put_number(attempt, "leftover_count", leftovers->len);
 
     g_autoptr(fl_history) history = fl_history_review(arguments->operands[0], (guint)keep);
     const cJSON *result = judge(attempt, history, status);

@@ -14,7 +14,7 @@ struct fl_run {
     fl_lab *lab;
     GError *lab_failure;
     GError *save_failure;
-    GHashTable *name_uses;
+    cJSON *name_uses;
     GPtrArray *leftovers;
     struct fl_activity start;
     struct fl_progress progress;
@@ -49,15 +49,12 @@ static void save(fl_run *run)
     fl_store_save(run->setup.store, run->setup.result, &run->save_failure);
 }
 
-/* Two entries of one run may share a name, but not a folder. */
 static char *folder_for(const fl_run *run, const cJSON *entry)
 {
     g_autofree char *name =
         g_strjoin(".", fl_json_string(entry, "name"), fl_json_string(entry, "side"), NULL);
-    int uses = GPOINTER_TO_INT(g_hash_table_lookup(run->name_uses, name)) + 1;
 
-    g_hash_table_insert(run->name_uses, g_strdup(name), GINT_TO_POINTER(uses));
-    return uses > 1 ? g_strdup_printf("%s.%d", name, uses) : g_strdup(name);
+    return fl_store_name_folder(run->name_uses, name);
 }
 
 fl_run *fl_run_begin(const struct fl_run_setup *setup)
@@ -68,7 +65,7 @@ fl_run *fl_run_begin(const struct fl_run_setup *setup)
         .setup = *setup,
         .lab = fl_lab_new(&setup->terms),
         .start = fl_activity_now(),
-        .name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .name_uses = cJSON_CreateObject(),
         .leftovers = g_ptr_array_new_with_free_func(g_free),
     };
     if (open_lab(run))
@@ -188,7 +185,7 @@ int fl_run_end(fl_run *run, enum fl_verdict verdict)
     int exit_code = run->leftovers->len ? FL_EXIT_UNCLEAN : (int)verdict;
     g_clear_error(&run->save_failure);
     g_clear_error(&run->lab_failure);
-    g_hash_table_unref(run->name_uses);
+    cJSON_Delete(run->name_uses);
     g_ptr_array_unref(run->leftovers);
     fl_lab_free(run->lab);
     g_free(run);

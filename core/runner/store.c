@@ -200,6 +200,13 @@ static const char *last_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+char *fl_store_name_folder(cJSON *uses, const char *name)
+{
+    fl_json_increase(uses, name, 1);
+    int use = (int)fl_json_number(uses, name, 0);
+    return use > 1 ? g_strdup_printf("%s.%d", name, use) : g_strdup(name);
+}
+
 static bool announce(const fl_store *store, const char *relative_path)
 {
     return !store->has_ledger || fl_ledger_add(store->lock_fd, relative_path);

@@ -40,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_store, fl_store_free)
 /* Whether `chosen`, which may be NULL, is new or empty. It makes nothing. */
 bool fl_store_check(const char *chosen, GError **error);
 
+/* Two entries may share a name, but not a folder. `uses` counts the names given so far. */
+char *fl_store_name_folder(cJSON *uses, const char *name);
+
 /* These take a path within the folder. What they make is the invoking user's; failure is -1. */
 int fl_store_create_file(const fl_store *store, const char *relative_path, GError **error);
 int fl_store_open_file(const fl_store *store, const char *relative_path);

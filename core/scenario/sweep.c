@@ -114,6 +114,13 @@ static bool count_points(fl_scenario *scenario, const cJSON *lists, GError **err
     return true;
 }
 
+const cJSON *fl_sweep_value_at(const cJSON *list, int point_index)
+{
+    for (const cJSON *later = list->next; later; later = later->next)
+        point_index /= cJSON_GetArraySize(later);
+    return cJSON_GetArrayItem(list, point_index % cJSON_GetArraySize(list));
+}
+
 bool fl_sweep_apply(fl_scenario *scenario, const struct fl_load_options *options, GError **error)
 {
     g_autoptr(cJSON) lists = cJSON_CreateObject();
@@ -122,15 +129,13 @@ bool fl_sweep_apply(fl_scenario *scenario, const struct fl_load_options *options
         !add_option_lists(scenario, options, lists, error) || !count_points(scenario, lists, error))
         return false;
 
-    int stride = scenario->point_count;
     FL_JSON_EACH (list, lists) {
-        stride /= cJSON_GetArraySize(list);
-        int index = options->point_index / stride % cJSON_GetArraySize(list);
+        const cJSON *texts = fl_json_get(scenario->sweep, list->string);
         g_autofree char *origin = g_strconcat("the sweep of ", list->string, NULL);
         fl_json_put_copy(scenario->point, list->string,
-                         cJSON_GetArrayItem(fl_json_get(scenario->sweep, list->string), index));
-        if (!fl_assign_value(scenario, origin, list->string, cJSON_GetArrayItem(list, index),
-                             error))
+                         fl_sweep_value_at(texts, options->point_index));
+        if (!fl_assign_value(scenario, origin, list->string,
+                             fl_sweep_value_at(list, options->point_index), error))
             return false;
     }
     return true;

@@ -63,14 +63,12 @@ static void copy_trial(struct copying *copying, const cJSON *trial)
 }
 
 static void copy_entry(struct copying *copying, const char *shard_folder, const cJSON *entry,
-                       int use)
+                       const char *entry_folder)
 {
-    const char *name = fl_json_string(entry, "name");
-    g_autofree char *numbered = g_strdup_printf("%s.%d", name, use);
     g_autoptr(fl_store) from = fl_store_visit(shard_folder, NULL);
 
     copying->from = from;
-    copying->entry_folder = use > 1 ? numbered : name;
+    copying->entry_folder = entry_folder;
     g_hash_table_remove_all(copying->copied);
     FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
         copy_trial(copying, fl_json_get(arm, "preparation"));
@@ -87,12 +85,11 @@ bool fl_shard_copy_files(const fl_shard_set *set, cJSON *merged, const fl_store 
     struct copying copying = {.to = store, .copied = copied};
 
     FL_JSON_EACH (entry, fl_json_get(merged, "scenarios")) {
-        const char *name = fl_json_string(entry, "name");
+        g_autofree char *folder = fl_store_name_folder(uses, fl_json_string(entry, "name"));
         const struct fl_stored_shard *shard =
             set->chosen->pdata[(int)fl_json_number(entry, "shard", 0)];
-        fl_json_increase(uses, name, 1);
         if (shard)
-            copy_entry(&copying, shard->folder, entry, (int)fl_json_number(uses, name, 0));
+            copy_entry(&copying, shard->folder, entry, folder);
     }
     if (copying.dropped) {
         g_autofree char *warning = g_strdup_printf(

@@ -50,15 +50,12 @@ static bool refuse_damaged(const struct fl_stored_shard *shard, const char *plac
                    shard->folder, place);
 }
 
-static cJSON *point_at(const cJSON *sweep, int index, int count)
+static cJSON *point_at(const cJSON *sweep, int index)
 {
     cJSON *point = cJSON_CreateObject();
 
-    FL_JSON_EACH (list, sweep) {
-        count /= cJSON_GetArraySize(list);
-        fl_json_put_copy(point, list->string, cJSON_GetArrayItem(list, index / count));
-        index %= count;
-    }
+    FL_JSON_EACH (list, sweep)
+        fl_json_put_copy(point, list->string, fl_sweep_value_at(list, index));
     return point;
 }
 
@@ -73,7 +70,7 @@ static bool add_slots(fl_shard_set *set, const cJSON *outlined)
     if (!(points >= 1 && points <= FL_SWEEP_POINTS_MAX && first + points <= FL_TRIALS_MAX))
         return false;
     for (int i = 0; i < points; i++) {
-        struct fl_slot slot = {outlined, point_at(sweep, i, (int)points), i == 0,
+        struct fl_slot slot = {outlined, point_at(sweep, i), i == 0,
                                fl_shard_owner(set->count, first, i, (int)points)};
         g_array_append_val(set->slots, slot);
     }

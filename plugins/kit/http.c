@@ -53,21 +53,21 @@ void *fl_http_request_owner(CURL *handle)
     return owner;
 }
 
-static bool check_answer(CURL *handle, CURLcode outcome, long status_max, GError **error)
+static bool check_answer(CURL *handle, CURLcode outcome, GError **error)
 {
     long status = 0;
 
     curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
     if (outcome != CURLE_OK)
         return fl_fail(error, "%s", curl_easy_strerror(outcome));
-    return (status >= 200 && status <= status_max) || fl_fail(error, "HTTP status %ld", status);
+    return (status >= 200 && status <= 299) || fl_fail(error, "HTTP status %ld", status);
 }
 
 GString *fl_http_get(const char *url, GError **error)
 {
     g_autoptr(GString) body = g_string_new(NULL);
     CURL *handle = fl_http_request_new(url, body);
-    bool is_answered = check_answer(handle, curl_easy_perform(handle), 299, error);
+    bool is_answered = check_answer(handle, curl_easy_perform(handle), error);
 
     curl_easy_cleanup(handle);
     if (!is_answered)
@@ -91,27 +91,33 @@ struct curl_slist *fl_http_headers_new(const char *const *lines)
     return headers;
 }
 
+bool fl_http_ask(CURL *handle, double timeout_seconds, long *ret_status, GError **error)
+{
+    curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)(timeout_seconds * 1000));
+    CURLcode outcome = curl_easy_perform(handle);
+
+    *ret_status = 0;
+    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, ret_status);
+    curl_easy_cleanup(handle);
+    return outcome == CURLE_OK || fl_fail(error, "%s", curl_easy_strerror(outcome));
+}
+
 bool fl_http_probe(const char *url, const struct curl_slist *headers, double timeout_seconds,
                    GError **error)
 {
     CURL *handle = fl_http_request_new(url, NULL);
+    long status;
 
     curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)(timeout_seconds * 1000));
-    bool is_answered = check_answer(handle, curl_easy_perform(handle), 399, error);
-    curl_easy_cleanup(handle);
-    return is_answered;
+    return fl_http_ask(handle, timeout_seconds, &status, error) &&
+           ((status >= 200 && status <= 399) || fl_fail(error, "HTTP status %ld", status));
 }
 
 long fl_http_status(const char *url, double timeout_seconds)
 {
-    CURL *handle = fl_http_request_new(url, NULL);
-    long status = 0;
+    long status;
 
-    curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)(timeout_seconds * 1000));
-    curl_easy_perform(handle);
-    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
-    curl_easy_cleanup(handle);
+    (void)fl_http_ask(fl_http_request_new(url, NULL), timeout_seconds, &status, NULL);
     return status;
 }
 
@@ -139,7 +145,7 @@ static void finish_request(fl_connections *connections, CURL *handle, CURLcode o
     struct connection *connection = fl_http_request_owner(handle);
 
     connections->traffic.requests++;
-    connections->traffic.errors += !check_answer(handle, outcome, 299, NULL);
+    connections->traffic.errors += !check_answer(handle, outcome, NULL);
     curl_multi_remove_handle(connections->multi, handle);
     if (--connection->requests_left == 0) {
         connections->busy_count--;

@@ -23,6 +23,9 @@ GString *fl_http_get(const char *url, GError **error);
 /* Takes lines of "Name: value", or NULL. */
 struct curl_slist *fl_http_headers_new(const char *const *lines);
 
+/* Sends the request, and frees its handle. The status is 0 if none came. */
+bool fl_http_ask(CURL *handle, double timeout_seconds, long *ret_status, GError **error);
+
 /* Whether a GET is answered with 2xx or 3xx, as a Kubernetes probe asks. */
 bool fl_http_probe(const char *url, const struct curl_slist *headers, double timeout_seconds,
                    GError **error);

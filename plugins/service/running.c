@@ -20,17 +20,12 @@ static bool probe_with_load(const struct fl_mix_entry *request, double timeout_s
                             GError **error)
 {
     CURL *handle = fl_http_request_new(request->url, NULL);
-    long status = 0;
+    long status;
 
     fl_mix_apply(request, handle);
-    curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)(timeout_seconds * 1000));
-    CURLcode outcome = curl_easy_perform(handle);
-    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
-    curl_easy_cleanup(handle);
-    if (outcome != CURLE_OK)
-        return fl_fail(error, "%s", curl_easy_strerror(outcome));
-    return fl_statuses_have(&request->expected, status) ||
-           fl_fail(error, "HTTP status %ld", status);
+    return fl_http_ask(handle, timeout_seconds, &status, error) &&
+           (fl_statuses_have(&request->expected, status) ||
+            fl_fail(error, "HTTP status %ld", status));
 }
 
 static bool probe(const struct traffic *traffic, GError **error)
