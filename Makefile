@@ -13,7 +13,9 @@
 # make matrix     run the catalogue on each JDK, and regenerate its table in docs/catalogue.md
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+# Debian's hardening, by default. Binding at once also spares each forked process the look-ups.
+CFLAGS ?= -O2 -g -fstack-protector-strong -D_FORTIFY_SOURCE=2
+LDFLAGS ?= -Wl,-z,relro,-z,now
 JAVAC ?= javac
 JAR ?= jar
 JOBS := $(shell nproc)

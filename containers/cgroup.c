@@ -68,7 +68,10 @@ static bool make_folders(const fl_cgroup *parent, const fl_cgroup *cgroup, fl_jo
         if (journal && !fl_journal_record(journal, FL_CHANGE_CGROUP, folder, NULL, error))
             return false;
         /* A JVM that is not root must be able to read its limits, whatever our umask. */
-        if (mkdir(folder, 0755) < 0 || chmod(folder, 0755) < 0)
+        mode_t mask = umask(0);
+        int status = mkdir(folder, 0755);
+        umask(mask);
+        if (status < 0)
             return fl_fail_errno(error, "cannot create the cgroup %s", folder);
     }
     return cgroup->version == 2 || !cgroup->folders[FL_CPUSET] ||
@@ -81,6 +84,7 @@ fl_cgroup *fl_cgroup_create(const fl_cgroup *parent, const char *name, unsigned 
     g_autoptr(fl_cgroup) cgroup = g_new0(fl_cgroup, 1);
 
     cgroup->version = parent->version;
+    cgroup->is_mounted_in_part = parent->is_mounted_in_part;
     for (int i = 0; i < FL_CONTROLLER_COUNT; i++)
         if ((controllers & FL_BIT(i)) && parent->folders[i])
             cgroup->folders[i] = g_build_filename(parent->folders[i], name, NULL);

@@ -22,6 +22,7 @@ enum fl_controller {
 typedef struct fl_cgroup {
     int version;
     char *folders[FL_CONTROLLER_COUNT]; /* NULL where it lacks the controller. Some are equal. */
+    bool is_mounted_in_part;            /* A mount shows only a branch of its hierarchy. */
 } fl_cgroup;
 
 const char *fl_controller_name(enum fl_controller controller, int cgroup_version);

@@ -3,7 +3,6 @@
 #include "containers/hierarchy.h"
 #include "containers/mounts.h"
 #include "containers/namespaces.h"
-#include "containers/volumes.h"
 #include "lib/io.h"
 #include "lib/text.h"
 
@@ -47,8 +46,7 @@ bool fl_cgroup_view_complete(const char *scratch, const char *root, GError **err
 
 static bool show_read_only(const char *folder, const char *target)
 {
-    return mount(folder, target, NULL, MS_BIND, NULL) == 0 &&
-           fl_volumes_restrict(target, MS_RDONLY);
+    return mount(folder, target, NULL, MS_BIND, NULL) == 0 && fl_mounts_restrict(target, MS_RDONLY);
 }
 
 /* A hierarchy keeps its name from the host, such as "cpu,cpuacct", and each part links to it. */
@@ -73,7 +71,7 @@ static bool show_v1(const fl_cgroup *cgroup, const char *place)
         const char *folder = cgroup->folders[i] ? cgroup->folders[i] : own->folders[i];
         is_shown = !folder || show_hierarchy(folder, fl_controller_name(i, 1), place);
     }
-    return is_shown && fl_volumes_restrict(place, MS_RDONLY | MS_NODEV);
+    return is_shown && fl_mounts_restrict(place, MS_RDONLY | MS_NODEV);
 }
 
 static bool show_v2(const fl_cgroup *cgroup, const char *place)
@@ -106,7 +104,8 @@ bool fl_cgroup_view_narrow(const fl_cgroup *cgroup, const char *scratch, GError 
 {
     bool is_done = true;
 
-    if (cgroup->version != 1)
+    /* In a user namespace, the mounts that it was born with are locked in place. */
+    if (cgroup->version != 1 || !cgroup->is_mounted_in_part || fl_namespaces_has_own_users())
         return true;
     struct libmnt_table *table = mnt_new_table_from_file("/proc/self/mountinfo");
     for (int i = 0; is_done && i < FL_CONTROLLER_COUNT; i++) {
@@ -115,8 +114,7 @@ bool fl_cgroup_view_narrow(const fl_cgroup *cgroup, const char *scratch, GError 
             continue;
         struct libmnt_fs *entry = mnt_table_find_mountpoint(table, folder, MNT_ITER_BACKWARD);
         g_autofree char *staging = g_build_filename(scratch, fl_controller_name(i, 1), NULL);
-        /* In a user namespace, the mounts that it was born with are locked in place. */
-        if (entry && !fl_streq(mnt_fs_get_root(entry), "/") && !fl_namespaces_has_own_users())
+        if (entry && !fl_streq(mnt_fs_get_root(entry), "/"))
             is_done = replace_mount(mnt_fs_get_target(entry), folder, staging, error);
     }
     mnt_unref_table(table);

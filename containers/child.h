@@ -26,6 +26,7 @@ struct fl_launch {
     const char *workdir_source;  /* NULL, or a folder of the host to show at `workdir`. */
     pid_t companion; /* 0, or the init of a program whose files and IPC to share. It takes root. */
     const GArray *syscall_rules; /* NULL, or the calls to stop for the listener. Needs `node`. */
+    int spare_tmp_fd;            /* 0, or that of the spare /tmp whose folder `scratch` is. */
 };
 
 typedef struct fl_child {

@@ -106,6 +106,8 @@ static fl_cgroup *find(const char *parent, const char *process)
         fl_cgroup_controllers(cgroup) ? NULL : find_folder(mounts, NULL, parent, process);
     if (unified)
         fill_v2(cgroup, unified);
+    for (guint i = 0; i < mounts->len; i++)
+        cgroup->is_mounted_in_part |= !fl_streq(mnt_fs_get_root(mounts->pdata[i]), "/");
     mnt_unref_table(table);
     return cgroup;
 }

@@ -6,7 +6,6 @@
 #include "lib/io.h"
 #include "lib/process.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -100,23 +99,21 @@ static bool execute(const struct fl_launch *launch, const struct fl_view *view, 
     return fl_exec(launch->argv, launch->env, error);
 }
 
+/*
+ * vfork() spares a copy of the runner's memory, and returns once the program is executed. Its child
+ * may allocate, as init has one thread and waits.
+ */
 static pid_t start_program(const struct fl_launch *launch, const struct fl_view *view)
 {
     GError *error = NULL;
-    int executed[2];
-    char byte;
+    pid_t program = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
 
-    pid_t program = pipe2(executed, O_CLOEXEC) < 0 ? -1 : fork();
     if (program == 0)
-        execute(launch, view, &error);
+        execute(launch, view, &error); // NOLINT(clang-analyzer-unix.Vfork)
     else if (program < 0)
         fl_error_set_errno(&error, "cannot start a process");
     if (program <= 0)
         give_up(error);
-    close(executed[1]);
-    while (read(executed[0], &byte, 1) < 0 && errno == EINTR) {
-    }
-    close(executed[0]);
     return program;
 }
 
@@ -154,7 +151,7 @@ void fl_init_main(const struct fl_launch *launch, int channel_fd)
     struct fl_view view = {0};
     sigset_t awaited;
 
-    fl_process_detach("fl-init", launch->output_fd, channel_fd);
+    fl_process_detach_with("fl-init", launch->output_fd, channel_fd, launch->spare_tmp_fd);
     /* getppid() is 0 in a new namespace, so the channel has to tell if the runner still lives. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || poll(&runner, 1, 0) != 0)
         _exit(EXIT_FAILURE);

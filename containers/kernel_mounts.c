@@ -1,6 +1,6 @@
 #include "containers/kernel_mounts.h"
 
-#include "containers/volumes.h"
+#include "containers/mounts.h"
 
 #include <sys/mount.h>
 #include <sys/stat.h>
@@ -87,7 +87,7 @@ static bool fill_dev(const char *root, GError **error)
         if (symlink(links[i][1], place) < 0)
             return fl_fail_errno(error, "cannot make the container's %s", links[i][0]);
     }
-    return fl_volumes_restrict(folder, MS_NODEV) ||
+    return fl_mounts_restrict(folder, MS_NODEV) ||
            fl_fail_errno(error, "cannot restrict the container's /dev");
 }
 
@@ -102,7 +102,7 @@ static bool protect(const char *root, const char *path, bool masks, GError **err
         return true;
     if (!masks)
         is_done =
-            mount(place, place, NULL, MS_BIND, NULL) == 0 && fl_volumes_restrict(place, MS_RDONLY);
+            mount(place, place, NULL, MS_BIND, NULL) == 0 && fl_mounts_restrict(place, MS_RDONLY);
     else if (S_ISDIR(status.st_mode))
         is_done = mount("tmpfs", place, "tmpfs", INERT | MS_RDONLY, NULL) == 0;
     else

@@ -4,6 +4,7 @@
 #include "containers/hierarchy.h"
 #include "containers/mounts.h"
 #include "containers/namespaces.h"
+#include "containers/private_tmp.h"
 #include "lib/io.h"
 #include "lib/process.h"
 
@@ -23,7 +24,7 @@ static bool try_private_tmp(GError **error)
         return false;
     if (mount("faultlab", FL_SCRATCH_ROOT, "tmpfs", 0, NULL) < 0)
         return fl_fail_errno(error, "cannot use " FL_SCRATCH_ROOT);
-    return fl_mounts_private_tmp(FL_SCRATCH_ROOT, error);
+    return fl_private_tmp_mount(FL_SCRATCH_ROOT, 0, error);
 }
 
 static bool try_filter(GError **error)
@@ -86,7 +87,7 @@ static char *cure_for_private_tmp(void)
     if (geteuid() == 0 && !fl_namespaces_has_own_users())
         return g_strdup("run `sudo modprobe overlay` on the host or, in a container, add the "
                         "capability DAC_OVERRIDE");
-    g_autofree char *obstacle = fl_mounts_find_beneath_tmp();
+    g_autofree char *obstacle = fl_private_tmp_find_submount();
     return obstacle
                ? g_strdup_printf("without root, nothing may be mounted beneath it, so unmount %s",
                                  obstacle)

@@ -3,6 +3,7 @@
 #include "containers/cgroup_view.h"
 #include "containers/kernel_mounts.h"
 #include "containers/mounts.h"
+#include "containers/overlay.h"
 #include "containers/volumes.h"
 #include "lib/io.h"
 #include "lib/rooted.h"
@@ -51,7 +52,7 @@ char *fl_root_build(const struct fl_root *root, const char *scratch, const fl_cg
     g_autofree char *view = g_build_filename(scratch, "root", NULL);
 
     umask(022);
-    bool is_built = fl_mounts_overlay(scratch, root->folder, view, error) &&
+    bool is_built = fl_overlay_show(scratch, root->folder, view, error) &&
                     (!root->passwd_line || add_account(view, root->passwd_line, error)) &&
                     (!root->needs_tmp || add_tmp(view, error)) &&
                     fl_kernel_mounts_add(view, error) && fl_cgroup_view_mount(cgroup, view, error);

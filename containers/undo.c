@@ -3,6 +3,7 @@
 #include "containers/throttle.h"
 #include "lib/io.h"
 #include "lib/process.h"
+#include "lib/text.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -91,7 +92,14 @@ static bool hoist(const char *root, const FTSENT *folder)
     return g_mkdtemp(destination) && rename(folder->fts_accpath, destination) == 0;
 }
 
-static bool remove_tree(const char *path, bool *ret_needs_another_pass, GError **error)
+static bool is_spared(const FTSENT *entry, const char *spared)
+{
+    return spared && entry->fts_info == FTS_DP &&
+           (entry->fts_level == 0 || (entry->fts_level == 1 && fl_streq(entry->fts_name, spared)));
+}
+
+static bool remove_tree(const char *path, const char *spared, bool *ret_needs_another_pass,
+                        GError **error)
 {
     /* fts changes folder as it descends, checking each step, so no link can lead it astray. */
     FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_XDEV, NULL);
@@ -99,13 +107,14 @@ static bool remove_tree(const char *path, bool *ret_needs_another_pass, GError *
 
     for (FTSENT *entry; tree && (entry = fts_read(tree));) {
         /* An overlay leaves a folder that shuts out even its owner, and so may a workload. */
-        if (entry->fts_info == FTS_D && geteuid() != 0)
+        if (entry->fts_info == FTS_D && geteuid() != 0 && (entry->fts_level > 0 || !spared))
             chmod(entry->fts_accpath, 0700);
         if (entry->fts_info == FTS_D && entry->fts_level > DEPTH_PER_PASS && hoist(path, entry)) {
             *ret_needs_another_pass = true;
             fts_set(tree, entry, FTS_SKIP);
         }
-        if (entry->fts_info == FTS_D || remove(entry->fts_accpath) == 0 || errno == ENOENT)
+        if (entry->fts_info == FTS_D || is_spared(entry, spared) ||
+            remove(entry->fts_accpath) == 0 || errno == ENOENT)
             continue;
         if (is_gone)
             is_gone = fl_fail_errno(error, "cannot remove %s", entry->fts_path);
@@ -117,13 +126,18 @@ static bool remove_tree(const char *path, bool *ret_needs_another_pass, GError *
     return is_gone;
 }
 
-bool fl_undo_path(const char *path, GError **error)
+bool fl_undo_contents(const char *path, const char *spared, GError **error)
 {
     for (;;) {
         bool needs_another_pass = false;
-        bool is_gone = remove_tree(path, &needs_another_pass, error);
+        bool is_gone = remove_tree(path, spared, &needs_another_pass, error);
         if (!needs_another_pass)
             return is_gone;
         g_clear_error(error);
     }
+}
+
+bool fl_undo_path(const char *path, GError **error)
+{
+    return fl_undo_contents(path, NULL, error);
 }

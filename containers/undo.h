@@ -11,3 +11,6 @@ bool fl_undo_leaf(const char *folder, GError **error);
 
 /* Removes a file or a tree. Follows no link and crosses no mount. */
 bool fl_undo_path(const char *path, GError **error);
+
+/* Likewise, but it leaves the folder itself, and in it an empty folder of the name `spared`. */
+bool fl_undo_contents(const char *path, const char *spared, GError **error);

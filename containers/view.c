@@ -4,7 +4,9 @@
 #include "containers/kernel_mounts.h"
 #include "containers/mounts.h"
 #include "containers/namespaces.h"
+#include "containers/private_tmp.h"
 #include "containers/volumes.h"
+#include "lib/process.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -13,10 +15,11 @@
 /* The working directory comes before /tmp is covered, as its source may lie there. */
 static char *build_on_host(const struct fl_launch *launch, GError **error)
 {
-    bool is_built = (!launch->workdir_source ||
-                     fl_mounts_bind(launch->workdir_source, launch->workdir, error)) &&
-                    fl_mounts_private_tmp(launch->scratch, error) &&
-                    (!launch->has_own_ipc || fl_kernel_mounts_cover_shm(error));
+    bool is_built =
+        (!launch->workdir_source ||
+         fl_mounts_bind(launch->workdir_source, launch->workdir, error)) &&
+        fl_private_tmp_mount(launch->scratch, launch->spare_tmp_fd ? FL_SECOND_FD : 0, error) &&
+        (!launch->has_own_ipc || fl_kernel_mounts_cover_shm(error));
 
     return is_built ? g_strdup("") : NULL;
 }

@@ -1,5 +1,6 @@
 #include "containers/volumes.h"
 
+#include "containers/mounts.h"
 #include "lib/io.h"
 #include "lib/rooted.h"
 
@@ -8,7 +9,6 @@
 #include <inttypes.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 struct view {
@@ -142,18 +142,6 @@ static bool attach(const struct view *view, struct fl_volume *volume, GError **e
     return true;
 }
 
-bool fl_volumes_restrict(const char *mount_point, unsigned long flags)
-{
-    struct statvfs now;
-
-    /* statvfs() gives these flags the values that mount() takes. */
-    return statvfs(mount_point, &now) == 0 &&
-           mount(NULL, mount_point, NULL,
-                 MS_REMOUNT | MS_BIND | flags |
-                     (now.f_flag & (ST_RDONLY | ST_NOSUID | ST_NODEV | ST_NOEXEC)),
-                 NULL) == 0;
-}
-
 /* Root in a container may make device nodes, so no mount may let one be opened. */
 static bool seal(struct fl_volume *volume, GError **error)
 {
@@ -161,9 +149,9 @@ static bool seal(struct fl_volume *volume, GError **error)
     g_autofree char *mount_point = fl_path_of_fd(fd);
 
     volume->fd = -1;
-    return fl_volumes_restrict(mount_point, MS_NODEV | MS_NOSUID |
-                                                (volume->is_read_only ? MS_RDONLY : 0) |
-                                                (volume->is_noexec ? MS_NOEXEC : 0)) ||
+    return fl_mounts_restrict(mount_point, MS_NODEV | MS_NOSUID |
+                                               (volume->is_read_only ? MS_RDONLY : 0) |
+                                               (volume->is_noexec ? MS_NOEXEC : 0)) ||
            fl_fail_errno(error, "cannot restrict the mount at %s", volume->target);
 }
 

@@ -34,6 +34,3 @@ bool fl_volumes_mount(GArray *volumes, const char *root, const char *private_fol
 
 /* Makes a folder on the root's own file system, if it is missing. Returns its path on the host. */
 char *fl_volumes_make_folder(const char *root, const char *path, GError **error);
-
-/* Adds flags such as MS_RDONLY to one mount, and keeps those that it has. Sets errno on failure. */
-bool fl_volumes_restrict(const char *mount_point, unsigned long flags);

@@ -14,6 +14,12 @@
 
 void fl_process_detach(const char *name, int output_fd, int kept_fd)
 {
+    fl_process_detach_with(name, output_fd, kept_fd, 0);
+}
+
+void fl_process_detach_with(const char *name, int output_fd, int kept_fd, int second_fd)
+{
+    int second_copy = second_fd ? fcntl(second_fd, F_DUPFD, FL_SECOND_FD + 1) : -1;
     int nowhere = open("/dev/null", O_RDWR);
     sigset_t none;
 
@@ -24,7 +30,7 @@ void fl_process_detach(const char *name, int output_fd, int kept_fd)
     dup2(STDOUT_FILENO, STDERR_FILENO);
     dup2(kept_fd, FL_KEPT_FD);
     fcntl(FL_KEPT_FD, F_SETFD, FD_CLOEXEC);
-    closefrom(FL_KEPT_FD + 1);
+    closefrom(dup3(second_copy, FL_SECOND_FD, O_CLOEXEC) < 0 ? FL_SECOND_FD : FL_SECOND_FD + 1);
 
     /* Ignoring a signal first drops one that the terminal sent before setsid(). */
     static const int inherited[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGTSTP, SIGXFSZ};

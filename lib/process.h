@@ -7,9 +7,10 @@
 
 #define FL_DEFAULT_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
-/* Where fl_process_detach() puts the one descriptor that a child keeps. */
+/* Where fl_process_detach() puts the descriptors that a child keeps. */
 enum {
-    FL_KEPT_FD = 3
+    FL_KEPT_FD = 3,
+    FL_SECOND_FD,
 };
 
 /*
@@ -17,6 +18,9 @@ enum {
  * (-1 for nowhere), and closes everything else but kept_fd.
  */
 void fl_process_detach(const char *name, int output_fd, int kept_fd);
+
+/* Likewise, and keeps `second_fd` as FL_SECOND_FD, unless it is 0. */
+void fl_process_detach_with(const char *name, int output_fd, int kept_fd, int second_fd);
 
 /* Ends this process when its parent does. Changing user undoes it. */
 void fl_process_die_with(pid_t parent);

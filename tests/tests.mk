@@ -5,6 +5,7 @@ FIXTURE_PLUGINS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/fixtures/*.c))
 # A test builds the examples as a user would. Here they only meet our warnings.
 EXAMPLE_OBJECTS := $(call objects,examples/*.c)
 HTTP_SERVER := $(BUILD)/tests/fixtures/http-server
+BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/tests/fixtures/%,$(wildcard tests/bench/*.c))
 C_FILES := $(wildcard $(foreach folder,lib containers core core/include reports plugins examples tests,\
 	$(folder)/*.[ch] $(folder)/*/*.[ch]) plugins/*/*/*.[ch])
 FORMATTED_FILES := $(C_FILES) $(wildcard tests/*/*.js)
@@ -42,7 +43,12 @@ $(HTTP_SERVER): $(BUILD)/objects/tests/servers/http-server.o
 	mkdir -p $(@D)
 	$(LINK) -o $@ $^
 
-test-programs: all $(UNIT_TESTS) $(FIXTURE_PLUGINS) $(HTTP_SERVER) $(EXAMPLE_OBJECTS)
+$(BENCH_PROGRAMS): $(BUILD)/tests/fixtures/%: $(BUILD)/objects/tests/bench/%.o
+	$(call say,LINK)
+	mkdir -p $(@D)
+	$(LINK) -o $@ $^
+
+test-programs: all $(UNIT_TESTS) $(FIXTURE_PLUGINS) $(HTTP_SERVER) $(BENCH_PROGRAMS) $(EXAMPLE_OBJECTS)
 
 test:
 	packaging/install-packages build test guest
@@ -65,8 +71,8 @@ test-cluster: image
 
 bench:
 	packaging/install-packages build test
-	$(SUBMAKE) all $(BUILD)/tests/fixtures/load.so $(HTTP_SERVER)
-	tests/e2e/run $(BUILD) tests/bench
+	$(SUBMAKE) all $(BUILD)/tests/fixtures/load.so $(HTTP_SERVER) $(BENCH_PROGRAMS)
+	tests/e2e/run $(BUILD) $(if $(ONLY),$(ONLY:%=tests/bench/%.bats),tests/bench)
 
 N ?= 3
 reproduce:

@@ -1,8 +1,8 @@
 #include "core/judge/soundness.h"
 
-#include "containers/syscall_names.h"
 #include "core/scenario/expectations.h"
 #include "core/scenario/metrics.h"
+#include "lib/syscall_names.h"
 #include "lib/text.h"
 #include "lib/units.h"
 

@@ -1,7 +1,7 @@
 #include "core/plan/syscall_rules.h"
 
 #include "containers/injector.h"
-#include "containers/syscall_names.h"
+#include "lib/syscall_names.h"
 
 GArray *fl_syscall_rules_read(const cJSON *container)
 {

@@ -13,6 +13,9 @@
 
 static const double SILENCE_SECONDS = 2;
 
+/* A reading of the host this new is not taken again, as when a window opens. */
+static const double FRESH_SECONDS = 0.001;
+
 static const char *const source_names[] = {
     [FL_GUARD_PLUGIN] = "plugin",       [FL_GUARD_HOST] = "host",
     [FL_GUARD_CONTAINER] = "container", [FL_GUARD_TARGET] = "target",
@@ -216,11 +219,16 @@ static void trip_on_silence(const struct fl_trial_state *trial, guint index)
         fl_json_put_number(record, "unanswered", trial->overdue);
 }
 
+static bool is_fresh(const struct fl_watch_post *post)
+{
+    return post->has_seen && fl_now() - post->heard < FRESH_SECONDS;
+}
+
 void fl_guards_tend(struct fl_trial_state *trial)
 {
     for (guint i = 0; i < count_guards(trial); i++) {
         enum fl_guard_source source = guard_at(trial, i)->source;
-        if (is_armed(trial, i) && source == FL_GUARD_HOST)
+        if (is_armed(trial, i) && source == FL_GUARD_HOST && !is_fresh(&trial->posts[i]))
             look_at_host(trial, i);
         /* A neighbor has its own hours, and is held to them. */
         if (is_armed(trial, i) && source != FL_GUARD_NEIGHBOR &&

@@ -133,6 +133,7 @@ void fl_lab_close(fl_lab *lab, GPtrArray *leftovers)
 {
     fl_janitor_announce_end(&lab->janitor);
     g_clear_pointer(&lab->device, fl_loop_device_close);
+    g_clear_pointer(&lab->spare_tmp, fl_spare_tmp_free);
     /* A journal with leftovers stays, for `clean`. */
     if (lab->journal && !fl_journal_rewind(lab->journal, lab->host_changes, leftovers))
         g_clear_pointer(&lab->journal, fl_journal_free);
@@ -153,6 +154,7 @@ void fl_lab_free(fl_lab *lab)
     fl_cgroup_free(lab->cgroup);
     g_clear_error(&lab->device_failure);
     g_free(lab->scratch);
+    g_free(lab->spare_folder);
     g_free(lab->name);
     g_free(lab);
 }

@@ -3,6 +3,7 @@
 
 #include "containers/janitor.h"
 #include "containers/loop_device.h"
+#include "containers/private_tmp.h"
 #include "containers/run_lock.h"
 #include "core/plan/machine.h"
 #include "core/runner/abort.h"
@@ -18,6 +19,9 @@ typedef struct fl_lab {
     struct fl_journal_mark host_changes; /* Where they begin in the journal. */
     struct fl_janitor janitor;
     char *scratch;
+    char *spare_folder;      /* NULL, or what the last trial left as new for the next. */
+    fl_spare_tmp *spare_tmp; /* Likewise. */
+    bool lacks_spare_tmp;
     fl_cgroup *cgroup;
     unsigned controllers;
     fl_loop_device *device; /* Behind every scratch disk of the run. */

@@ -98,7 +98,7 @@ bool fl_neighbor_add(struct fl_trial_state *trial, const struct fl_planned_neigh
     if (!job->cgroup || !fl_limits_apply(plan->settings, job->cgroup, limits, error))
         return false;
     bool uses_scratch_disk = plan->file_bytes && !plan->dir;
-    job->folder = fl_lab_make_folder(uses_scratch_disk ? site->disk : site->scratch, name,
+    job->folder = fl_lab_make_folder(uses_scratch_disk ? site->disk : site->scratch.folder, name,
                                      trial->arm->user, error);
     return job->folder && (!uses_scratch_disk || make_file(neighbor, job->folder, trial, error));
 }

@@ -1,6 +1,6 @@
 #include "core/runner/program.h"
 
-#include "containers/mounts.h"
+#include "containers/private_tmp.h"
 #include "core/runner/record.h"
 #include "core/runner/volumes.h"
 #include "lib/io.h"
@@ -38,15 +38,20 @@ static const fl_user *user_for(const struct fl_trial_state *trial,
     return order->interior ? fl_interior_user(order->interior) : trial->arm->user;
 }
 
-static bool make_scratch(struct fl_program *program, const struct fl_trial_state *trial,
+static bool make_scratch(struct fl_program *program, struct fl_trial_state *trial,
                          const struct fl_program_order *order, GError **error)
 {
+    bool is_workload_on_host = order->role == FL_ROLE_WORKLOAD && !order->interior->image;
+    const fl_spare_tmp *spare =
+        is_workload_on_host ? fl_scratch_borrow_tmp(&trial->site.scratch, trial->setup.lab) : NULL;
+    const char *existing = spare ? spare->scratch : order->scratch;
     g_autofree char *name = fl_lab_next_name(trial->setup.lab, "view");
 
-    program->scratch = order->scratch ? g_strdup(order->scratch)
-                                      : fl_lab_make_folder(trial->site.scratch, name, NULL, error);
+    program->spare_tmp_fd = spare ? spare->fd : 0;
+    program->scratch = existing ? g_strdup(existing)
+                                : fl_lab_make_folder(trial->site.scratch.folder, name, NULL, error);
     /* What it writes to /tmp or its image lands here, and is not for other users to see. */
-    return program->scratch && (chmod(program->scratch, 0700) == 0 ||
+    return program->scratch && (spare || chmod(program->scratch, 0700) == 0 ||
                                 fl_fail_errno(error, "cannot protect %s", program->scratch));
 }
 
@@ -102,6 +107,7 @@ static bool start_child(struct fl_program *program, struct fl_trial_state *trial
         .node = is_workload ? &trial->arm->node : NULL,
         .syscall_rules = is_workload ? fl_trial_syscall_rules(trial) : NULL,
         .completes_proc_cgroups = is_workload && trial->arm->completes_proc_cgroups,
+        .spare_tmp_fd = program->spare_tmp_fd,
     };
 
     program->has_hosts_tmp = program->scratch && !image;
@@ -215,7 +221,7 @@ void fl_program_record_stop(struct fl_program *program, int signal_number)
 void fl_program_stop(struct fl_program *program, int signal_number)
 {
     fl_program_record_stop(program, signal_number);
-    fl_child_signal(program->child, 0, signal_number);
+    fl_child_signal(program->child, FL_CHILD_ITSELF, signal_number);
 }
 
 static bool store_output(struct fl_program *program, const char *data, size_t size, GError **error)
@@ -259,7 +265,7 @@ void fl_program_collect(struct fl_program *program, struct fl_trial_state *trial
 /* Every JVM keeps its counters there, which is nothing to remark on. */
 static bool has_written_to_tmp(const struct fl_program *program)
 {
-    g_autoptr(GPtrArray) paths = fl_mounts_list_tmp_writes(program->scratch);
+    g_autoptr(GPtrArray) paths = fl_private_tmp_list_writes(program->scratch);
 
     for (guint i = 0; i < paths->len; i++)
         if (!g_str_has_prefix(strrchr(paths->pdata[i], '/'), "/hsperfdata_"))

@@ -40,7 +40,8 @@ struct fl_program {
     int stop_signal;   /* The signal that it asked with then. */
     int output_fd;     /* -1 once the output has ended. */
     bool has_output;
-    char *scratch; /* NULL for a helper. */
+    char *scratch;    /* NULL for a helper. */
+    int spare_tmp_fd; /* The site's, or 0. */
     bool has_hosts_tmp;
     const fl_store *store;
     fl_log *log;

@@ -1,9 +1,6 @@
 #include "core/runner/site.h"
 
 #include "containers/throttle.h"
-#include "containers/undo.h"
-
-#include <sys/stat.h>
 
 fl_cgroup *fl_site_add_container(const struct fl_site *site, fl_lab *lab, const char *kind,
                                  const struct fl_limits *limits, GError **error)
@@ -19,20 +16,6 @@ fl_cgroup *fl_site_add_container(const struct fl_site *site, fl_lab *lab, const 
     return container;
 }
 
-/* An image's user may change as it runs, so it gets an open folder inside a shut one. */
-char *fl_site_make_work_folder(const char *parent, const char *name,
-                               const struct fl_planned_arm *arm, GError **error)
-{
-    g_autofree char *shut = fl_lab_make_folder(parent, name, arm->user, error);
-
-    if (!shut || !arm->interior.image)
-        return g_steal_pointer(&shut);
-    g_autofree char *open = fl_lab_make_folder(shut, "open", NULL, error);
-    return open && (chmod(open, 0777) == 0 || fl_fail_errno(error, "cannot open up %s", open))
-               ? g_steal_pointer(&open)
-               : NULL;
-}
-
 static bool make_node(struct fl_site *site, fl_lab *lab, GError **error)
 {
     g_autofree char *name = fl_lab_next_name(lab, "node");
@@ -45,14 +28,14 @@ static bool make_disk(struct fl_site *site, fl_lab *lab, const struct fl_planned
                       cJSON *read_back, GError **error)
 {
     g_assert(lab->device && site->node);
-    g_autofree char *folder = fl_lab_make_folder(site->scratch, "disk", NULL, error);
+    g_autofree char *folder = fl_lab_make_folder(site->scratch.folder, "disk", NULL, error);
     g_autoptr(GArray) caps =
         fl_throttle_settings(&arm->disk, lab->device->numbers, site->node->version);
 
     if (!folder || !fl_disk_mount(lab->device, folder, error))
         return false;
     site->disk = g_steal_pointer(&folder);
-    site->disk_dir = fl_site_make_work_folder(site->disk, "data", arm, error);
+    site->disk_dir = fl_scratch_make_work_folder(site->disk, "data", arm, error);
     /* A v1 cap does not reach child cgroups, so one queue means one cgroup. */
     if (site->node->version == 1 && caps->len > 0)
         site->shared_io_folder = site->node->folders[FL_IO];
@@ -63,11 +46,8 @@ static bool make_disk(struct fl_site *site, fl_lab *lab, const struct fl_planned
 bool fl_site_build(struct fl_site *site, fl_lab *lab, const fl_plan *plan,
                    const struct fl_planned_arm *arm, cJSON *read_back, GError **error)
 {
-    g_autofree char *name = fl_lab_next_name(lab, "site");
-
-    site->scratch = fl_lab_make_folder(lab->scratch, name, NULL, error);
     /* An arm without a disk gets its memory back. */
-    if (!site->scratch ||
+    if (!fl_scratch_make(&site->scratch, lab, arm, error) ||
         (lab->device &&
          !fl_loop_device_resize(lab->device, arm->disk.size_bytes, lab->signal_fd, error)) ||
         ((plan->has_disk || plan->has_neighbors) && !make_node(site, lab, error)) ||
@@ -83,18 +63,18 @@ void fl_site_lift_caps(const struct fl_site *site)
         fl_throttle_lift(site->node->folders[FL_IO]);
 }
 
-bool fl_site_remove(const struct fl_site *site, GError **error)
+bool fl_site_remove(struct fl_site *site, fl_lab *lab, GError **error)
 {
     return fl_cgroup_remove(site->node ? site->node : site->container, error) &&
            (!site->disk || fl_disk_unmount(site->disk, error)) &&
-           (!site->scratch || fl_undo_path(site->scratch, error));
+           fl_scratch_empty(&site->scratch, lab, error);
 }
 
 void fl_site_clear(struct fl_site *site)
 {
     fl_cgroup_free(site->container);
     fl_cgroup_free(site->node);
-    g_free(site->scratch);
+    fl_scratch_clear(&site->scratch);
     g_free(site->disk);
     g_free(site->disk_dir);
 }

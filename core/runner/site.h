@@ -2,11 +2,10 @@
 #pragma once
 
 #include "containers/limits.h"
-#include "core/plan/plan.h"
-#include "core/runner/lab.h"
+#include "core/runner/scratch.h"
 
 struct fl_site {
-    char *scratch;
+    struct fl_scratch scratch;
     /* In a scenario with neighbors or a disk, the parent of every container. Otherwise NULL. */
     fl_cgroup *node;
     const char *shared_io_folder; /* The node's, if its containers have none of their own. */
@@ -23,13 +22,9 @@ bool fl_site_build(struct fl_site *site, fl_lab *lab, const fl_plan *plan,
 fl_cgroup *fl_site_add_container(const struct fl_site *site, fl_lab *lab, const char *kind,
                                  const struct fl_limits *limits, GError **error);
 
-/* A new folder in which the arm's workload and its helpers can write, and no other user. */
-char *fl_site_make_work_folder(const char *parent, const char *name,
-                               const struct fl_planned_arm *arm, GError **error);
-
 /* Throttled I/O sleeps through SIGKILL, so this comes before any kill that is waited for. */
 void fl_site_lift_caps(const struct fl_site *site);
 
-bool fl_site_remove(const struct fl_site *site, GError **error);
+bool fl_site_remove(struct fl_site *site, fl_lab *lab, GError **error);
 
 void fl_site_clear(struct fl_site *site);

@@ -34,7 +34,8 @@ bool fl_stage_open(struct fl_stage *stage, GError **error)
         const struct fl_planned_arm *arm = &plan->arms[i];
         if (arm->obstacle)
             continue;
-        stage->arm_dirs[i] = fl_site_make_work_folder(stage->scratch, arm->arm->name, arm, error);
+        stage->arm_dirs[i] =
+            fl_scratch_make_work_folder(stage->scratch, arm->arm->name, arm, error);
         if (!stage->arm_dirs[i])
             return false;
     }

@@ -103,8 +103,6 @@ static bool set_up(struct fl_trial_state *trial, GError **error)
     return fl_target_watch_prepare(trial, error) &&
            fl_site_build(&trial->site, trial->setup.lab, trial->setup.plan, trial->arm, limits,
                          error) &&
-           (trial->trial_dir =
-                fl_site_make_work_folder(trial->site.scratch, "work", trial->arm, error)) &&
            fl_window_prepare(trial, error) && fl_dependencies_gather(trial, error);
 }
 
@@ -121,7 +119,7 @@ static void call_plugin(struct fl_trial_state *trial)
                                             .arm_index = trial->setup.arm_index,
                                             .round = trial->setup.round,
                                             .arm_dir = trial->setup.arm_dir,
-                                            .trial_dir = trial->trial_dir,
+                                            .trial_dir = trial->site.scratch.work,
                                             .disk_dir = trial->site.disk_dir,
                                             .image_dir = image ? image->folder : NULL,
                                             .cgroup_procs = cgroup_procs,
@@ -259,7 +257,7 @@ static void tear_down(struct fl_trial_state *trial)
     GError *failure = NULL;
 
     if (fl_cgroup_remove(trial->helpers, &failure))
-        fl_site_remove(&trial->site, &failure);
+        fl_site_remove(&trial->site, trial->setup.lab, &failure);
     for (guint i = 0; i < trial->neighbors->len && !failure; i++)
         fl_neighbor_journal_move(trial->neighbors->pdata[i], trial->setup.lab->journal, &failure);
     fl_lab_rewind(trial->setup.lab, trial->journal_mark, failure ? NULL : &failure);
@@ -383,7 +381,6 @@ cJSON *fl_trial_run(const struct fl_trial_setup *setup, GError **error)
     g_ptr_array_unref(trial.dependencies);
     cJSON_Delete(trial.ports);
     g_free(trial.blame.log);
-    g_free(trial.trial_dir);
     fl_target_watch_free(trial.target);
     g_free(trial.posts);
     fl_injector_free(trial.injector);

@@ -47,7 +47,6 @@ struct fl_trial_state {
     const struct fl_planned_arm *arm;
     const GPtrArray *secrets;
     struct fl_site site;
-    char *trial_dir;
     fl_cgroup *helpers;  /* Made on first use. */
     GPtrArray *programs; /* The neighbors' and the dependencies' too. */
     GPtrArray *neighbors;

@@ -57,7 +57,8 @@ static bool add_scenarios(GArray *volumes, const struct fl_trial_state *trial,
         bool is_on_disk = fl_streq(fl_json_string(mount, "type"), "disk");
         g_autofree char *name = g_strdup_printf("mount-%u-%u", trial->programs->len, i);
         g_autofree char *folder =
-            is_on_disk ? fl_site_make_work_folder(trial->site.disk, name, trial->arm, error) : NULL;
+            is_on_disk ? fl_scratch_make_work_folder(trial->site.disk, name, trial->arm, error)
+                       : NULL;
         if (is_on_disk && !folder)
             return false;
         fl_volumes_add(volumes, (struct fl_volume){
@@ -88,7 +89,7 @@ GArray *fl_trial_volumes(const struct fl_trial_state *trial, const struct fl_pro
     /* On the host's root, a mount of the scenario's may have covered these. */
     if (order->role == FL_ROLE_WORKLOAD && (image || volumes->len)) {
         share(volumes, trial->setup.arm_dir);
-        share(volumes, trial->trial_dir);
+        share(volumes, trial->site.scratch.work);
         share(volumes, trial->site.disk_dir);
     }
     if (order->role == FL_ROLE_WORKLOAD && image)

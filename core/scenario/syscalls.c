@@ -1,6 +1,6 @@
 #include "core/scenario/syscalls.h"
 
-#include "containers/syscall_names.h"
+#include "lib/syscall_names.h"
 
 static cJSON *rules_of(const cJSON *level)
 {

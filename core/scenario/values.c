@@ -1,12 +1,12 @@
 #include "core/scenario/values.h"
 
-#include "containers/syscall_names.h"
 #include "core/images/reference.h"
 #include "lib/cpulist.h"
 #include "lib/http_syntax.h"
 #include "lib/jvm/finder.h"
 #include "lib/process.h"
 #include "lib/statuses.h"
+#include "lib/syscall_names.h"
 #include "lib/text.h"
 #include "lib/units.h"
 

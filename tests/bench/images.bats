@@ -3,18 +3,9 @@
 load ../e2e/helpers
 load ../e2e/staging-helpers
 load ../e2e/image-helpers
+load helpers
 
 readonly BLOCKS=7 TRIALS=40
-
-# Usage: time_block FILE COMMAND...; appends the microseconds that it took.
-time_block() {
-    (
-        trap - DEBUG
-        began=${EPOCHREALTIME/./}
-        "${@:2}"
-        echo $((${EPOCHREALTIME/./} - began)) >>"$1"
-    )
-}
 
 run_trials() {
     "$STAGE/faultlab" run app.json --trials "$1" --results results >/dev/null 2>&1

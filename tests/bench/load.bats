@@ -45,6 +45,18 @@ hold_rate_for() {
     json_is ratio ". <= $MEMORY_RATIO_MAX" 'true'
 }
 
+# Of the requests that fall due during a pause, each waits for what is left of it. So the slowest
+# hundredth of all are those of its first hundredth of the run's length.
+@test "the p99 through a known pause is within 5% of the true one" {
+    start_server
+    run_load 0 "$SERVER/pause/2000" '{rate: 500, duration: "10s", max_lag: null}'
+    server_saw .requests 5000
+    jq -s '{measured: .[0].scenarios[0].arms.baseline.trials[0].metrics.latency_p99,
+        true: (.[1].paused - 10 / 100)} | .error = (.measured / .true - 1)' out/result.json server.json >p99.json
+    jq -r '"# p99 \(.measured * 1000 | round) ms; true \(.true * 1000 | round) ms; \(.error * 1000 | round / 10)% off"' p99.json >&3
+    json_is p99.json '.error | fabs <= 0.05' true
+}
+
 @test "the same rate through a stall that leaves 10,000 requests waiting" {
     hold_rate_for "$STALLED_RUN_SECONDS" "/stall/$((RATE * STALL_SECONDS))"
     json_is server.json ".connections >= $((RATE * STALL_SECONDS))" 'true'

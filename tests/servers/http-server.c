@@ -7,6 +7,7 @@
  *   /reset/N    resets the connection of every Nth request
  *   /ignore/N   never answers every Nth request
  *   /stall/N    answers nothing until N requests have come
+ *   /pause/N    stands still for half a second at the Nth request
  *   /exit/N     exits with status 3 at the Nth request
  *   /warm/N     spends less CPU time on each request, and none from the Nth on
  *   /file/N     reads the file data/N first
@@ -34,6 +35,7 @@ enum {
     LIFE_SECONDS = 600,
     DESCRIPTORS_MAX = 1 << 16,
     EVENTS_PER_WAIT = 64,
+    PAUSE_USEC = 500000,
 };
 
 static struct {
@@ -42,6 +44,7 @@ static struct {
     long connections;
     double first_request_time;
     double last_request_time;
+    double paused_seconds;
     bool is_stalled[DESCRIPTORS_MAX];
 } server;
 
@@ -90,12 +93,17 @@ static void reset(int fd)
     close(fd);
 }
 
+static double now(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 static void count_request(void)
 {
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    server.last_request_time = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    server.last_request_time = now();
     if (server.requests++ == 0)
         server.first_request_time = server.last_request_time;
 }
@@ -124,6 +132,8 @@ static void work(const char *how, long number, const char *request)
 {
     if (strcmp(how, "exit") == 0 && server.requests == number)
         exit(3);
+    if (strcmp(how, "pause") == 0 && server.requests == number && usleep(PAUSE_USEC) == 0)
+        server.paused_seconds = now() - server.last_request_time;
     if (strcmp(how, "warm") == 0)
         spend_cpu(number - server.requests);
     if (strcmp(how, "file") == 0)
@@ -215,7 +225,8 @@ int main(int argc, char **argv)
             else
                 serve(events[i].data.fd);
     }
-    printf("{\"requests\": %ld, \"connections\": %ld, \"seconds\": %f}\n", server.requests,
-           server.connections, server.last_request_time - server.first_request_time);
+    printf("{\"requests\": %ld, \"connections\": %ld, \"seconds\": %f, \"paused\": %f}\n",
+           server.requests, server.connections,
+           server.last_request_time - server.first_request_time, server.paused_seconds);
     return EXIT_SUCCESS;
 }

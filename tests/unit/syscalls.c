@@ -1,8 +1,8 @@
 /* The listener, against a thread of this process that has a real filter. */
 #include "containers/filter.h"
 #include "containers/listener.h"
-#include "containers/syscall_names.h"
 #include "lib/io.h"
+#include "lib/syscall_names.h"
 #include "tests/unit/testing.h"
 
 #include <errno.h>

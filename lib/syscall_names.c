@@ -1,4 +1,4 @@
-#include "containers/syscall_names.h"
+#include "lib/syscall_names.h"
 
 #include "lib/text.h"
 
