@@ -4,6 +4,7 @@
 #include "core/judge/judge.h"
 #include "core/judge/reach.h"
 #include "core/runner/dependencies.h"
+#include "core/runner/shelf.h"
 #include "lib/io.h"
 
 static bool start_worker(struct fl_stage *stage, GError **error)
@@ -82,7 +83,7 @@ bool fl_stage_run_trial(struct fl_stage *stage, int arm_index, struct fl_turn *t
         fl_json_put_number(record, "sequence", turn->sequence++);
         setup->progress->timed_seconds += fl_now() - started;
         setup->progress->timed_trials++;
-        cJSON_AddItemToArray(fl_json_get(arm, "trials"), record);
+        cJSON_AddItemToArray(fl_json_get(arm, "trials"), fl_shelf_put(record));
     }
 
     if (failure && turn->round < 0)
