@@ -3,6 +3,9 @@
 #include "lib/io.h"
 
 #include <math.h>
+#include <unistd.h>
+
+static const double CHARGE_BATCH_PAGES = 64;
 
 /* `key` is the text before the number; without one, the file is the number. */
 struct source {
@@ -82,6 +85,14 @@ static const struct counter anon_memory = {
     {"memory.stat", "anon ", 1, false},
 };
 
+static const struct counter shared_memory = {
+    NULL,
+    FL_MEMORY,
+    false,
+    {"memory.stat", "total_shmem ", 1, false},
+    {"memory.stat", "shmem ", 1, false},
+};
+
 static const struct counter major_faults = {
     "major_faults",
     FL_MEMORY,
@@ -90,20 +101,41 @@ static const struct counter major_faults = {
     {"memory.stat", "pgmajfault ", 1, false},
 };
 
-static double find_number(const char *text, const struct source *source)
+static double find_number(const char *text, const char *key)
 {
-    double total = NAN;
-
-    if (!source->key)
+    if (!key)
         return g_ascii_isdigit(text[0]) ? g_ascii_strtod(text, NULL) : NAN;
-    for (const char *at = text; (at = strstr(at, source->key)); at++) {
-        if (at != text && !g_ascii_isspace(at[-1]))
+    for (const char *at = text; (at = strstr(at, key)); at++)
+        if (at == text || g_ascii_isspace(at[-1]))
+            return g_ascii_strtod(at + strlen(key), NULL);
+    return NAN;
+}
+
+static bool lies_on_others(const char *devices_folder, const char *line)
+{
+    g_autofree char *beneath =
+        g_strdup_printf("%s/%.*s/slaves", devices_folder, (int)strcspn(line, " "), line);
+    g_autoptr(GPtrArray) others = fl_list_folder(beneath, "");
+
+    return others->len > 0;
+}
+
+double fl_counters_sum_devices(const char *text, const char *key, const char *devices_folder)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    double of_disks = NAN;
+    double of_largest_layer = NAN;
+
+    for (char **line = lines; *line; line++) {
+        double value = find_number(*line, key);
+        if (isnan(value))
             continue;
-        total = (isnan(total) ? 0 : total) + g_ascii_strtod(at + strlen(source->key), NULL);
-        if (!source->is_summed)
-            break;
+        if (lies_on_others(devices_folder, *line))
+            of_largest_layer = fmax(of_largest_layer, value);
+        else
+            of_disks = fmax(of_disks, 0) + value;
     }
-    return total;
+    return fmax(of_disks, of_largest_layer);
 }
 
 static double read_counter(const fl_cgroup *cgroup, const struct counter *counter)
@@ -111,10 +143,14 @@ static double read_counter(const fl_cgroup *cgroup, const struct counter *counte
     const struct source *source = cgroup->version == 2 ? &counter->v2 : &counter->v1;
     g_autofree char *text =
         source->file ? fl_cgroup_read(cgroup, counter->controller, source->file) : NULL;
-    double value = text ? find_number(text, source) / source->per_unit : NAN;
 
+    if (!text)
+        return NAN;
+    if (!source->is_summed)
+        return find_number(text, source->key) / source->per_unit;
+    double sum = fl_counters_sum_devices(text, source->key, "/sys/dev/block");
     /* v2 counts from the start, and lists a device only once it has been used. */
-    return text && cgroup->version == 2 && source->is_summed && isnan(value) ? 0 : value;
+    return cgroup->version == 2 && isnan(sum) ? 0 : sum;
 }
 
 bool fl_counters_read(const fl_cgroup *cgroup, cJSON *metrics, GError **error)
@@ -144,12 +180,15 @@ double fl_counters_now(const fl_cgroup *cgroup, const char *metric)
     return counter ? read_counter(cgroup, counter) : NAN;
 }
 
-/* The others take in what happens beneath the cgroup by themselves. */
-static bool is_local(const char *metric, int cgroup_version)
+/* v2 passes refused forks up from the kernel that added pids.events.local, 6.11. */
+bool fl_counters_is_local(const fl_cgroup *cgroup, const char *metric)
 {
+    if (g_str_equal(metric, "pids_refused")) {
+        g_autofree char *local = fl_cgroup_read(cgroup, FL_PIDS, "pids.events.local");
+        return cgroup->version == 1 || !local;
+    }
     return g_str_has_prefix(metric, "throttled_") ||
-           (cgroup_version == 1 &&
-            (g_str_equal(metric, "oom_kills") || g_str_equal(metric, "pids_refused")));
+           (cgroup->version == 1 && g_str_equal(metric, "oom_kills"));
 }
 
 double fl_counters_of_tree(const fl_cgroup *cgroup, const char *metric)
@@ -157,7 +196,7 @@ double fl_counters_of_tree(const fl_cgroup *cgroup, const char *metric)
     const struct counter *counter = counter_named(metric);
     double total = fl_counters_now(cgroup, metric);
 
-    if (isnan(total) || !is_local(metric, cgroup->version))
+    if (isnan(total) || !fl_counters_is_local(cgroup, metric))
         return total;
     g_autoptr(GPtrArray) folders = fl_cgroup_list_tree(cgroup->folders[counter->controller]);
     for (guint i = 1; i < folders->len; i++) {
@@ -174,33 +213,82 @@ double fl_counters_of_host(const char *metric)
     g_autofree char *text = fl_read_kernel_file("/proc/pressure", resource);
     const struct source *source = &counter_named(metric)->v2;
 
-    return text ? find_number(text, source) / source->per_unit : NAN;
+    return text ? find_number(text, source->key) / source->per_unit : NAN;
 }
 
-double fl_counters_cpu_periods(const fl_cgroup *cgroup)
+static double read_number(const fl_cgroup *cgroup, enum fl_controller controller, const char *file,
+                          const char *key)
 {
-    static const struct source source = {"cpu.stat", "nr_periods ", 1, false};
+    g_autofree char *text = fl_cgroup_read(cgroup, controller, file);
 
-    return read_counter(cgroup, &(struct counter){NULL, FL_CPU, false, source, source});
+    return text ? find_number(text, key) : NAN;
+}
+
+struct periods {
+    double all;
+    double throttled;
+};
+
+GHashTable *fl_counters_take_periods(const fl_cgroup *cgroup)
+{
+    GHashTable *by_folder = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) folders =
+        cgroup->folders[FL_CPU] ? fl_cgroup_list_tree(cgroup->folders[FL_CPU]) : NULL;
+
+    for (guint i = 0; folders && i < folders->len; i++) {
+        g_autofree char *text = fl_read_kernel_file(folders->pdata[i], "cpu.stat");
+        if (!text)
+            continue;
+        struct periods periods = {find_number(text, "nr_periods "),
+                                  find_number(text, "nr_throttled ")};
+        g_hash_table_insert(by_folder, g_strdup(folders->pdata[i]),
+                            g_memdup2(&periods, sizeof periods));
+    }
+    return by_folder;
+}
+
+double fl_counters_throttled_share(GHashTable *before, GHashTable *after)
+{
+    GHashTableIter cursor;
+    double worst = NAN;
+    void *folder;
+    void *value;
+
+    g_hash_table_iter_init(&cursor, after);
+    while (g_hash_table_iter_next(&cursor, &folder, &value)) {
+        const struct periods *now = value;
+        const struct periods *found = before ? g_hash_table_lookup(before, folder) : NULL;
+        struct periods then = found && found->all <= now->all ? *found : (struct periods){0};
+        double periods = now->all - then.all;
+        /* The kernel counts no period while a cgroup is idle. */
+        worst = fmax(worst, periods == 0 ? 0 : (now->throttled - then.throttled) / periods);
+    }
+    return worst;
 }
 
 double fl_counters_anon_bytes(const fl_cgroup *cgroup)
 {
-    return read_counter(cgroup, &anon_memory);
+    return read_counter(cgroup, &anon_memory) + fmax(read_counter(cgroup, &shared_memory), 0);
+}
+
+/*
+ * On v1, the limit with swap is met first. Some kernels do not count its failures, so its peak has
+ * to tell, which may fall short by one batch of pages.
+ */
+static bool has_met_v1_limit(const fl_cgroup *cgroup)
+{
+    double peak_bytes = read_number(cgroup, FL_MEMORY, "memory.memsw.max_usage_in_bytes", NULL);
+
+    return read_number(cgroup, FL_MEMORY, "memory.failcnt", NULL) != 0 ||
+           read_number(cgroup, FL_MEMORY, "memory.memsw.failcnt", NULL) > 0 ||
+           peak_bytes + CHARGE_BATCH_PAGES * getpagesize() >=
+               read_number(cgroup, FL_MEMORY, "memory.memsw.limit_in_bytes", NULL);
 }
 
 bool fl_counters_was_killed_from_above(const fl_cgroup *cgroup)
 {
-    /* On v1, a limit with swap is met first and has a counter of its own. */
-    static const struct counter limit_met[] = {
-        {NULL,
-         FL_MEMORY,
-         false,
-         {"memory.failcnt", NULL, 1, false},
-         {"memory.events", "oom ", 1, false}},
-        {NULL, FL_MEMORY, false, {"memory.memsw.failcnt", NULL, 1, false}, {NULL, NULL, 0, false}},
-    };
-
-    return fl_counters_now(cgroup, "oom_kills") > 0 && read_counter(cgroup, &limit_met[0]) == 0 &&
-           !(read_counter(cgroup, &limit_met[1]) > 0);
+    if (!(fl_counters_now(cgroup, "oom_kills") > 0))
+        return false;
+    return cgroup->version == 2 ? read_number(cgroup, FL_MEMORY, "memory.events", "oom ") == 0
+                                : !has_met_v1_limit(cgroup);
 }

@@ -15,10 +15,22 @@ double fl_counters_of_tree(const fl_cgroup *cgroup, const char *metric);
 /* One of the three pressures, of the whole host. NaN if the kernel keeps none. */
 double fl_counters_of_host(const char *metric);
 
-/* The periods of its CPU limit in which it has run. NaN if that cannot be read. */
-double fl_counters_cpu_periods(const fl_cgroup *cgroup);
+/* Whether that metric of a tree is a sum over its cgroups, and so loses one that is removed. */
+bool fl_counters_is_local(const fl_cgroup *cgroup, const char *metric);
 
-/* Memory in use without page cache, right now. NaN if it cannot be read. */
+/*
+ * The I/O after `key` in a file with lines for each device, or NaN. A volume or an array is listed
+ * beside the disks beneath it, and its I/O counts once.
+ */
+double fl_counters_sum_devices(const char *text, const char *key, const char *devices_folder);
+
+/* The CPU periods so far of each cgroup in the tree. */
+GHashTable *fl_counters_take_periods(const fl_cgroup *cgroup);
+
+/* Of the cgroup that was throttled most in between, or NaN. `before` is NULL for a new tree. */
+double fl_counters_throttled_share(GHashTable *before, GHashTable *after);
+
+/* Memory in use that is not a file's cache, right now; shared memory counts. NaN if unreadable. */
 double fl_counters_anon_bytes(const fl_cgroup *cgroup);
 
 /* Whether it had an OOM kill without having reached a limit of its own. */

@@ -59,21 +59,31 @@ void fl_settings_add(GArray *settings, struct fl_setting setting)
     g_array_append_val(settings, setting);
 }
 
-static void add_cpu(GArray *settings, const struct fl_limits *limits, bool is_v2)
+void fl_settings_add_weight(GArray *settings, const struct fl_limits *limits, int cgroup_version)
 {
     int64_t shares = fl_cpu_shares(limits->cpu_request_milli);
+
+    if (cgroup_version == 2)
+        fl_settings_add(settings,
+                        (struct fl_setting){FL_CPU, "cpu.weight",
+                                            decimal(fl_cpu_weight(shares, limits->weight_formula)),
+                                            false});
+    else
+        fl_settings_add(settings,
+                        (struct fl_setting){FL_CPU, "cpu.shares", decimal(shares), false});
+}
+
+static void add_quota(GArray *settings, const struct fl_limits *limits, bool is_v2)
+{
     int64_t period = limits->cpu_period_usec ? limits->cpu_period_usec : PERIOD_DEFAULT_USEC;
     int64_t quota = MAX(limits->cpu_limit_milli * period / 1000, QUOTA_MIN_USEC);
 
     if (is_v2) {
-        char *weight = decimal(fl_cpu_weight(shares, limits->weight_formula));
         g_autofree char *ceiling = limits->cpu_limit_milli ? decimal(quota) : g_strdup("max");
         char *bandwidth = g_strdup_printf("%s %" PRId64, ceiling, period);
-        fl_settings_add(settings, (struct fl_setting){FL_CPU, "cpu.weight", weight, false});
         fl_settings_add(settings, (struct fl_setting){FL_CPU, "cpu.max", bandwidth, false});
         return;
     }
-    fl_settings_add(settings, (struct fl_setting){FL_CPU, "cpu.shares", decimal(shares), false});
     fl_settings_add(settings,
                     (struct fl_setting){FL_CPU, "cpu.cfs_period_us", decimal(period), false});
     if (limits->cpu_limit_milli)
@@ -119,7 +129,8 @@ GArray *fl_limits_settings(const struct fl_limits *limits, int cgroup_version)
 {
     GArray *settings = fl_settings_new();
 
-    add_cpu(settings, limits, cgroup_version == 2);
+    fl_settings_add_weight(settings, limits, cgroup_version);
+    add_quota(settings, limits, cgroup_version == 2);
     add_memory(settings, limits, cgroup_version == 2);
     if (limits->cpus)
         fl_settings_add(

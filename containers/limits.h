@@ -32,6 +32,9 @@ struct fl_setting {
 GArray *fl_settings_new(void);
 void fl_settings_add(GArray *settings, struct fl_setting setting);
 
+/* Adds the one for its CPU request. */
+void fl_settings_add_weight(GArray *settings, const struct fl_limits *limits, int cgroup_version);
+
 int64_t fl_cpu_shares(int64_t millicores);
 int64_t fl_cpu_weight(int64_t shares, enum fl_weight_formula formula);
 

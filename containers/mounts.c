@@ -56,16 +56,3 @@ bool fl_mounts_cover(const char *scratch, const char *target, const char *text, 
         return fl_fail_errno(error, "cannot write %s", source);
     return fl_mounts_bind(source, target, error);
 }
-
-bool fl_mounts_fake_cpus(const char *scratch, const char *root, int count, GError **error)
-{
-    static const char *const lists[] = {"online", "possible", "present"};
-    g_autofree char *text = g_strdup_printf("0-%d\n", count - 1);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        g_autofree char *target = g_strconcat(root, "/sys/devices/system/cpu/", lists[i], NULL);
-        if (!fl_mounts_cover(scratch, target, text, error))
-            return false;
-    }
-    return true;
-}

@@ -19,6 +19,3 @@ bool fl_mounts_restrict(const char *mount_point, unsigned long flags);
 
 /* Makes the file `target` read as `text`. */
 bool fl_mounts_cover(const char *scratch, const char *target, const char *text, GError **error);
-
-/* Makes /sys list `count` CPUs. `root` is "" for the host's own. */
-bool fl_mounts_fake_cpus(const char *scratch, const char *root, int count, GError **error);

@@ -22,7 +22,8 @@ static bool is_in_undelegated_unit(const char *folder)
     g_autofree char *parent = g_path_get_dirname(folder);
 
     if (g_str_has_suffix(folder, ".service") || g_str_has_suffix(folder, ".scope"))
-        return getxattr(folder, "user.delegate", NULL, 0) < 0;
+        return getxattr(folder, "user.delegate", NULL, 0) < 0 &&
+               getxattr(folder, "trusted.delegate", NULL, 0) < 0; /* Before systemd 251. */
     return !g_str_equal(parent, folder) && is_in_undelegated_unit(parent);
 }
 

@@ -41,6 +41,18 @@ GArray *fl_tighten_settings(const fl_cgroup *cgroup, const struct fl_limits *lim
     return settings;
 }
 
+GArray *fl_tighten_present_settings(const fl_cgroup *cgroup, const struct fl_limits *limits)
+{
+    GArray *settings = fl_tighten_settings(cgroup, limits);
+
+    for (guint i = 0; i < settings->len; i++) {
+        struct fl_setting *setting = &g_array_index(settings, struct fl_setting, i);
+        g_free(setting->value);
+        setting->value = fl_cgroup_read(cgroup, setting->controller, setting->file);
+    }
+    return settings;
+}
+
 bool fl_tighten_check(const fl_cgroup *cgroup, const struct fl_limits *limits, GError **error)
 {
     g_autoptr(GArray) settings = fl_tighten_settings(cgroup, limits);

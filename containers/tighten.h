@@ -6,6 +6,9 @@
 /* Of the settings that a container of ours would get, only those that were asked for. */
 GArray *fl_tighten_settings(const fl_cgroup *cgroup, const struct fl_limits *limits);
 
+/* The same files, with the values that they have now. */
+GArray *fl_tighten_present_settings(const fl_cgroup *cgroup, const struct fl_limits *limits);
+
 /* Fails as unsupported, with the cure, unless the cgroup has these limits and we may write them. */
 bool fl_tighten_check(const fl_cgroup *cgroup, const struct fl_limits *limits, GError **error);
 

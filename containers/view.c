@@ -1,6 +1,7 @@
 #include "containers/view.h"
 
 #include "containers/cgroup_view.h"
+#include "containers/cpu_view.h"
 #include "containers/kernel_mounts.h"
 #include "containers/mounts.h"
 #include "containers/namespaces.h"
@@ -41,7 +42,7 @@ static bool simulate(const struct fl_launch *launch, const char *view, GError **
 
     return (!launch->completes_proc_cgroups ||
             fl_cgroup_view_complete(launch->scratch, view, error)) &&
-           (!online_cpus || fl_mounts_fake_cpus(launch->scratch, view, online_cpus, error));
+           (!online_cpus || fl_cpu_view_mount(view, online_cpus, error));
 }
 
 static char *build(const struct fl_launch *launch, GError **error)

@@ -2,7 +2,6 @@
 
 #include "core/scenario/expectations.h"
 #include "core/scenario/metrics.h"
-#include "lib/syscall_names.h"
 #include "lib/text.h"
 #include "lib/units.h"
 
@@ -68,29 +67,6 @@ bool fl_soundness_check_ending(const fl_plan *plan, const fl_arm *arm, const cJS
     bool has_failed = exit_code != 0 && (end.was_cut_short || end.exited_by_itself);
     return !has_failed || is_judged(evidence, "exit_code") ||
            refuse_exit(exit_code, end.was_cut_short, error);
-}
-
-static bool refuse_idle_rule(const struct fl_syscall_tally *tally, GError **error)
-{
-    const struct fl_syscall_rule *rule = tally->rule;
-
-    if (tally->calls > 0)
-        return fl_fail(error,
-                       "the rule container.syscalls.%s never fired: probability %g hit 0 of %.0f "
-                       "calls; raise it, or have the workload make more of them",
-                       rule->name, rule->probability, (double)tally->calls);
-    g_autofree char *cure = fl_syscall_explain_absence(rule->name);
-    return fl_fail(error,
-                   "the rule container.syscalls.%s never fired: the workload made no such call; %s",
-                   rule->name, cure);
-}
-
-bool fl_soundness_check_syscalls(const fl_injector *injector, GError **error)
-{
-    for (guint i = 0; i < injector->count; i++)
-        if (injector->tallies[i].faults == 0)
-            return refuse_idle_rule(&injector->tallies[i], error);
-    return true;
 }
 
 /* A figure that cannot be read must not switch the check on failed requests off. */

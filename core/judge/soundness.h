@@ -1,7 +1,6 @@
 /* No false green: whether a trial that ran to its end may be used as evidence. */
 #pragma once
 
-#include "containers/injector.h"
 #include "core/plan/plan.h"
 
 struct fl_trial_end {
@@ -19,6 +18,3 @@ bool fl_soundness_check_metrics(const fl_plan *plan, const fl_arm *arm, const cJ
 
 /* Whether more requests failed than a trial may have unless that is judged. */
 bool fl_soundness_has_many_errors(const cJSON *metrics);
-
-/* Every rule must have fired. No expectation excuses one that did not. */
-bool fl_soundness_check_syscalls(const fl_injector *injector, GError **error);

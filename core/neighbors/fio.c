@@ -34,9 +34,9 @@ static const struct fl_field options[] = {
     {"fsync", FL_FIELD_COUNT, .min = 0, .max = 1e6, .help = "Calls fsync after so many writes."},
     {"fdatasync", FL_FIELD_COUNT, .min = 0, .max = 1e6, .help = "Likewise for fdatasync."},
     {"rate_iops", FL_FIELD_COUNT, .min = 10, .max = 1e7,
-     .help = "The most operations a second for each job."},
+     .help = "The most reads a second, and the most writes, for each job."},
     {"rate", FL_FIELD_TOOL_SIZE, .min = 64 << 10, .max = 1LL << 36,
-     .help = "The most bytes a second for each job."},
+     .help = "Likewise in bytes."},
     {0},
 };
 /* clang-format on */

@@ -91,10 +91,9 @@ static void add_arguments(const struct fl_tool_job *job, GStrvBuilder *argv)
 
 static int count_processes(const fl_cgroup *cgroup)
 {
-    g_autofree char *text = fl_cgroup_read(cgroup, FL_MEMORY, "cgroup.procs");
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    g_auto(GStrv) members = fl_cgroup_members(cgroup->folders[FL_MEMORY]);
 
-    return (int)g_strv_length(lines);
+    return (int)g_strv_length(members);
 }
 
 static bool progress(struct fl_tool_job *job, double *ret_work, GError **error)

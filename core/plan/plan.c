@@ -42,9 +42,9 @@ static void plan_container(struct fl_planned_arm *arm, const fl_machine *machine
         .bytes_per_second = (int64_t)fl_json_number(disk, "bandwidth", 0),
     };
     arm->syscall_rules = fl_syscall_rules_read(container);
-    arm->node_cpus = (int)fl_json_number(container, "node_cpus", 0);
-    arm->node = fl_node_plan(arm->node_cpus, arm->limits.cpus != NULL, &machine->cpus,
-                             machine->online_cpus);
+    int node_cpus = (int)fl_json_number(container, "node_cpus", 0);
+    arm->node =
+        fl_node_plan(node_cpus, arm->limits.cpus != NULL, &machine->cpus, machine->online_cpus);
     if (arm->node.needs_cpuset)
         arm->limits.cpus = arm->node_cpuset = fl_cpulist_format(&arm->node.affinity);
     if (machine->parent)
@@ -72,8 +72,9 @@ static bool check_requires(const cJSON *requires, const fl_machine *machine, GEr
     if (cgroup && machine->parent && cgroup != machine->parent->version)
         return fl_unsupported(error,
                               "it requires cgroup v%d and this host has v%d; use another host, or "
-                              "boot with systemd.unified_cgroup_hierarchy=%d",
-                              cgroup, machine->parent->version, cgroup == 2);
+                              "boot with systemd.unified_cgroup_hierarchy=%s",
+                              cgroup, machine->parent->version,
+                              cgroup == 2 ? "1" : "0 SYSTEMD_CGROUP_ENABLE_LEGACY_FORCE=1");
     if (numa_nodes > machine->numa_nodes)
         return fl_unsupported(error,
                               "it requires %d NUMA nodes and this host has %d; use a larger "

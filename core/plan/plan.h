@@ -58,7 +58,6 @@ struct fl_planned_arm {
     cJSON *params; /* With an image's entry point, once the plan is settled. */
     struct fl_interior interior;
     const fl_user *user; /* Of helpers and neighbors, and of a workload that has the host's root. */
-    int node_cpus;
     struct fl_node node;
     char *node_cpuset;
     GArray *syscall_rules; /* NULL if it has none. */

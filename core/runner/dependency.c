@@ -17,7 +17,7 @@ static void free_dependency(struct fl_dependency *dependency)
     fl_port_release(&dependency->port);
     fl_cgroup_free(dependency->cgroup);
     cJSON_Delete(dependency->limits);
-    cJSON_Delete(dependency->turn.old_limits);
+    g_clear_pointer(&dependency->turn.old_limits, g_array_unref);
     g_string_free(dependency->output_tail, true);
     g_free(dependency->awaited_text);
     g_free(dependency->scratch);

@@ -12,7 +12,7 @@ struct fl_dependency_turn {
     double throttled_seconds;
     double fault_started;
     double fault_ended;
-    cJSON *old_limits; /* By file, while a fault has lowered them. */
+    GArray *old_limits; /* While a fault has lowered them. */
 };
 
 struct fl_dependency {

@@ -60,16 +60,9 @@ static bool lower_limits(struct fl_dependency *dependency, const struct fl_trial
                          GError **error)
 {
     const struct fl_limits *limits = &dependency->plan->fault.limits;
-    g_autoptr(GArray) wanted = fl_tighten_settings(dependency->cgroup, limits);
     cJSON *record = fl_record_dependency(fl_trial_arm_record(trial), dependency->plan->name);
 
-    dependency->turn.old_limits = cJSON_CreateObject();
-    for (guint i = 0; i < wanted->len; i++) {
-        const struct fl_setting *setting = &g_array_index(wanted, struct fl_setting, i);
-        g_autofree char *old =
-            fl_cgroup_read(dependency->cgroup, setting->controller, setting->file);
-        fl_json_put_text(dependency->turn.old_limits, setting->file, old);
-    }
+    dependency->turn.old_limits = fl_tighten_present_settings(dependency->cgroup, limits);
     g_autoptr(GArray) written = fl_tighten(dependency->cgroup, limits, NULL,
                                            fl_json_ensure_object(record, "fault_limits"), error);
     return written || fl_fail_prefix(error, "cannot be limited: ");
@@ -77,15 +70,13 @@ static bool lower_limits(struct fl_dependency *dependency, const struct fl_trial
 
 static bool restore_limits(struct fl_dependency *dependency, GError **error)
 {
-    g_autoptr(cJSON) old_limits = g_steal_pointer(&dependency->turn.old_limits);
-    g_autoptr(GArray) settings =
-        fl_tighten_settings(dependency->cgroup, &dependency->plan->fault.limits);
+    g_autoptr(GArray) settings = g_steal_pointer(&dependency->turn.old_limits);
 
-    for (guint i = 0; i < settings->len; i++) {
-        const struct fl_setting *setting = &g_array_index(settings, struct fl_setting, i);
-        const char *old = fl_json_string(old_limits, setting->file);
-        if (old && !fl_cgroup_write(dependency->cgroup, setting->controller, setting->file, old))
-            return fl_fail_errno(error, "cannot get its %s back", setting->file);
+    for (guint i = 0; settings && i < settings->len; i++) {
+        const struct fl_setting *old = &g_array_index(settings, struct fl_setting, i);
+        if (old->value &&
+            !fl_cgroup_write(dependency->cgroup, old->controller, old->file, old->value))
+            return fl_fail_errno(error, "cannot get its %s back", old->file);
     }
     return true;
 }

@@ -33,35 +33,22 @@ static bool sample_neighbor(struct fl_trial_state *trial, struct fl_neighbor *ne
     return add_if_known(trial, name, pace, error);
 }
 
-/* The kernel counts no period while a cgroup is idle. */
-static double throttled_share(struct fl_cpu_sample before, struct fl_cpu_sample after)
-{
-    double periods = after.periods - before.periods;
-
-    return periods == 0 ? 0 : (after.throttled_periods - before.throttled_periods) / periods;
-}
-
-static struct fl_cpu_sample sample_cpu(const fl_cgroup *cgroup, bool has_quota)
-{
-    return (struct fl_cpu_sample){
-        .cpu_seconds = fl_counters_now(cgroup, "cpu_time"),
-        .periods = has_quota ? fl_counters_cpu_periods(cgroup) : NAN,
-        .throttled_periods = has_quota ? fl_counters_now(cgroup, "throttled_periods") : NAN,
-    };
-}
-
 /* `names` are those of its CPUs in use, its memory and its throttling. */
 static bool sample_cgroup(struct fl_trial_state *trial, const fl_cgroup *cgroup, bool has_quota,
                           const char *const names[3], struct fl_cpu_sample *last, double seconds,
                           GError **error)
 {
-    struct fl_cpu_sample before = *last;
+    g_autoptr(GHashTable) periods_before = last->periods;
+    double cpu_before = last->cpu_seconds;
 
-    *last = sample_cpu(cgroup, has_quota);
-    return add_if_known(trial, names[0], (last->cpu_seconds - before.cpu_seconds) / seconds,
-                        error) &&
+    last->cpu_seconds = fl_counters_now(cgroup, "cpu_time");
+    last->periods = has_quota ? fl_counters_take_periods(cgroup) : NULL;
+    double throttling = last->periods && (periods_before || !isnan(cpu_before))
+                            ? fl_counters_throttled_share(periods_before, last->periods)
+                            : NAN;
+    return add_if_known(trial, names[0], (last->cpu_seconds - cpu_before) / seconds, error) &&
            add_if_known(trial, names[1], fl_counters_anon_bytes(cgroup), error) &&
-           add_if_known(trial, names[2], throttled_share(before, *last), error);
+           add_if_known(trial, names[2], throttling, error);
 }
 
 bool fl_sampler_tend(struct fl_trial_state *trial, GError **error)
@@ -78,7 +65,7 @@ bool fl_sampler_tend(struct fl_trial_state *trial, GError **error)
         return true;
     /* Unlike the container's, its counters did not start with the trial. */
     if (sampler->taken == 0)
-        sampler->target = (struct fl_cpu_sample){NAN, NAN, NAN};
+        sampler->target.cpu_seconds = NAN;
     sampler->taken = fl_now();
     for (guint i = 0; i < trial->neighbors->len; i++)
         if (!sample_neighbor(trial, trial->neighbors->pdata[i], error))
@@ -88,4 +75,10 @@ bool fl_sampler_tend(struct fl_trial_state *trial, GError **error)
                           of_container, &sampler->container, seconds, error)) &&
            (!target ||
             sample_cgroup(trial, target, true, of_target, &sampler->target, seconds, error));
+}
+
+void fl_sampler_clear(struct fl_sampler *sampler)
+{
+    g_clear_pointer(&sampler->container.periods, g_hash_table_unref);
+    g_clear_pointer(&sampler->target.periods, g_hash_table_unref);
 }

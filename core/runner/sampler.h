@@ -9,8 +9,7 @@ struct fl_trial_state;
 /* A cgroup's counters at the last sample. */
 struct fl_cpu_sample {
     double cpu_seconds;
-    double periods;
-    double throttled_periods;
+    GHashTable *periods;
 };
 
 struct fl_sampler {
@@ -21,3 +20,5 @@ struct fl_sampler {
 
 /* Takes a sample if one is due. A trial that ends before the first leaves no files. */
 bool fl_sampler_tend(struct fl_trial_state *trial, GError **error);
+
+void fl_sampler_clear(struct fl_sampler *sampler);

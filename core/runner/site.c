@@ -16,12 +16,27 @@ fl_cgroup *fl_site_add_container(const struct fl_site *site, fl_lab *lab, const 
     return container;
 }
 
-static bool make_node(struct fl_site *site, fl_lab *lab, GError **error)
+/* Weights count only among siblings, so against a dependency the node stands for all in it. */
+static bool weigh_node(const fl_cgroup *node, const struct fl_planned_arm *arm, GError **error)
+{
+    g_autoptr(GArray) settings = fl_settings_new();
+    g_autoptr(cJSON) read_back = cJSON_CreateObject();
+    struct fl_limits all = arm->limits;
+
+    for (int i = 0; i < arm->neighbor_count; i++)
+        all.cpu_request_milli += arm->neighbors[i].limits.cpu_request_milli;
+    fl_settings_add_weight(settings, &all, node->version);
+    return fl_limits_apply(settings, node, read_back, error);
+}
+
+static bool make_node(struct fl_site *site, fl_lab *lab, const struct fl_planned_arm *arm,
+                      GError **error)
 {
     g_autofree char *name = fl_lab_next_name(lab, "node");
 
     site->node = fl_cgroup_create(lab->cgroup, name, lab->controllers, NULL, error);
-    return site->node && fl_cgroup_delegate(site->node, lab->controllers, error);
+    return site->node && fl_cgroup_delegate(site->node, lab->controllers, error) &&
+           (!arm->dependency_count || weigh_node(site->node, arm, error));
 }
 
 static bool make_disk(struct fl_site *site, fl_lab *lab, const struct fl_planned_arm *arm,
@@ -50,7 +65,7 @@ bool fl_site_build(struct fl_site *site, fl_lab *lab, const fl_plan *plan,
     if (!fl_scratch_make(&site->scratch, lab, arm, error) ||
         (lab->device &&
          !fl_loop_device_resize(lab->device, arm->disk.size_bytes, lab->signal_fd, error)) ||
-        ((plan->has_disk || plan->has_neighbors) && !make_node(site, lab, error)) ||
+        ((plan->has_disk || plan->has_neighbors) && !make_node(site, lab, arm, error)) ||
         (arm->disk.size_bytes && !make_disk(site, lab, arm, read_back, error)))
         return false;
     site->container = fl_site_add_container(site, lab, "trial", &arm->limits, error);

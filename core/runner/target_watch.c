@@ -20,8 +20,9 @@ struct fl_target_watch {
     bool is_tightened;
     struct fl_journal_mark mark; /* From before that. */
     GArray *settings;
-    GArray *pids; /* These three are from the window's opening, until it closes. */
+    GArray *pids; /* These four are from the window's opening, until it closes. */
     GHashTable *cpu_waits;
+    GPtrArray *folders;
     double counters[G_N_ELEMENTS(counter_names)];
 };
 
@@ -81,6 +82,11 @@ void fl_target_watch_begin(struct fl_trial_state *trial)
         return;
     watch->pids = fl_target_processes(watch->target);
     watch->cpu_waits = fl_cpu_waits_take(watch->pids);
+    watch->folders = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < FL_CONTROLLER_COUNT; i++)
+        if (fl_cgroup_is_first_with_folder(watch->target->cgroup, i))
+            g_ptr_array_extend_and_steal(watch->folders,
+                                         fl_cgroup_list_tree(watch->target->cgroup->folders[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(counter_names); i++)
         watch->counters[i] = fl_counters_of_tree(watch->target->cgroup, counter_names[i]);
 }
@@ -105,6 +111,14 @@ static double count_exits(const GArray *before, const GArray *after)
     return g_hash_table_size(gone);
 }
 
+static bool has_lost_a_cgroup(const struct fl_target_watch *watch)
+{
+    for (guint i = 0; i < watch->folders->len; i++)
+        if (!g_file_test(watch->folders->pdata[i], G_FILE_TEST_IS_DIR))
+            return true;
+    return false;
+}
+
 void fl_target_watch_end(struct fl_trial_state *trial)
 {
     struct fl_target_watch *watch = trial->target;
@@ -115,10 +129,12 @@ void fl_target_watch_end(struct fl_trial_state *trial)
     g_autoptr(GHashTable) cpu_waits = fl_cpu_waits_take(pids);
     record_gain(trial, "cpu_wait_time", fl_cpu_waits_between(watch->cpu_waits, cpu_waits));
     record_gain(trial, "exits", count_exits(watch->pids, pids));
+    bool has_lost_counts = has_lost_a_cgroup(watch);
     for (size_t i = 0; i < G_N_ELEMENTS(counter_names); i++)
-        record_gain(trial, counter_names[i],
-                    fl_counters_of_tree(watch->target->cgroup, counter_names[i]) -
-                        watch->counters[i]);
+        if (!has_lost_counts || !fl_counters_is_local(watch->target->cgroup, counter_names[i]))
+            record_gain(trial, counter_names[i],
+                        fl_counters_of_tree(watch->target->cgroup, counter_names[i]) -
+                            watch->counters[i]);
     g_clear_pointer(&watch->pids, g_array_unref);
 }
 
@@ -142,5 +158,6 @@ void fl_target_watch_free(struct fl_target_watch *watch)
     g_clear_pointer(&watch->settings, g_array_unref);
     g_clear_pointer(&watch->pids, g_array_unref);
     g_clear_pointer(&watch->cpu_waits, g_hash_table_unref);
+    g_clear_pointer(&watch->folders, g_ptr_array_unref);
     g_free(watch);
 }

@@ -59,9 +59,13 @@ load helpers
     script_scenario large '{container: {node_cpus: 500}}' <<'SCRIPT'
 report affinity "$(nproc)"
 report online "$(getconf _NPROCESSORS_ONLN)"
+folders=(/sys/devices/system/cpu/cpu[0-9]*/)
+report folders "${#folders[@]}"
+report core "$(cat /sys/devices/system/cpu/cpu0/topology/core_id)"
 SCRIPT
     run_lab 0 large.json
-    result_is 'metrics.affinity, metrics.online, entry.simulated[0]' '500, 500, "node_cpus"'
+    result_is '(metrics | .affinity, .online, .folders, .core), entry.simulated[0]' \
+        "500, 500, 500, $(cat /sys/devices/system/cpu/cpu0/topology/core_id), \"node_cpus\""
     says stdout "Simulated: node_cpus"
 }
 
@@ -99,6 +103,44 @@ SCRIPT
     [ "$(stat -f -c %T /var/tmp)" = overlayfs ] || says stdout "The workload wrote under /tmp"
     result_is 'each("baseline"; "processes", "seen"), (each("baseline"; "cgroup") | unique | length)' \
         '[2, 2], ["host", "host"], 2'
+}
+
+@test "a trial sees the host's /tmp as it is now, and nothing of the trial before" {
+    shared=$(mktemp -d /tmp/fl-test.XXXXXX)
+    script_scenario heirs '{trials: 5, container: {env: {SHARED: "'"$shared"'"}},
+        before_trial: ["sh", "-c", "rm -f $0/*; echo >$0/$FAULTLAB_TRIAL", "'"$shared"'"]}' <<'SCRIPT'
+work=${FAULTLAB_METRICS%/*}
+seen=
+for round in 0 1 2 3 4; do [ ! -e "$SHARED/$round" ] || seen+=r$round; done
+report state "$seen $(stat -c %a /tmp "$work" | xargs) $(ls -A "$work" | wc -l) $(ls -d /tmp/.heir 2>/dev/null)"
+case $FAULTLAB_TRIAL in
+1) touch "$work/.heir" ;;
+2) chmod 755 /tmp "$work" ;;
+3) touch /tmp/.heir ;;
+esac
+SCRIPT
+    run_lab 0 heirs.json
+    rm -r "$shared"
+    result_is 'each("baseline"; "state")' '[range(5) | "r\(.) 1777 700 1"]'
+}
+
+# bats test_tags=root-only
+@test "shared memory counts as memory in use" {
+    script_scenario shared '{container: {mounts: [{type: "tmpfs", target: "/tmp/heap"}]}}' <<'SCRIPT'
+head -c 32M /dev/zero >/tmp/heap/pages
+until awk -F, '$2 + 0 >= 32 * 2^20' out/shared/baseline/0-cgroup.memory.csv | grep -q .; do sleep 0.1; done
+SCRIPT
+    run_lab 0 shared.json
+    result_is 'metrics.memory_anon_peak >= 32 * 1048576' true
+}
+
+# bats test_tags=root-only
+@test "an arm without a cpuset stays on the CPUs that faultlab was given" {
+    first=$(sed -n 's/^Cpus_allowed_list:\t\([0-9]*\).*/\1/p' /proc/self/status)
+    scenario bound '{arms: {free: {}, pinned: {container: {cpus: "'"$first"'"}}}}' "report affinity \$(nproc)"
+    launch_through taskset -c "$first"
+    run_lab 0 bound.json
+    result_is 'entry.arms[].trials[0].metrics.affinity' '1, 1'
 }
 
 # bats test_tags=root-only

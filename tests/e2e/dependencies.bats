@@ -57,6 +57,21 @@ SCRIPT
 }
 
 # bats test_tags=root-only
+@test "with a disk, the workload's CPU request still counts against a dependency's" {
+    app_scenario '{}' '{container: {cpu_request: "4", disk: {size: "16Mi"}}}' <<'SCRIPT'
+if [ -e /sys/fs/cgroup/cgroup.controllers ]; then
+    own=/sys/fs/cgroup$(sed -n 's/^0:://p' /proc/self/cgroup) file=cpu.weight
+else
+    own=/sys/fs/cgroup/cpu$(grep -E ':(cpu|cpu,cpuacct):' /proc/self/cgroup | cut -d: -f3) file=cpu.shares
+fi
+report own "$(cat "$own/$file")"
+report node "$(cat "$own/../$file")"
+SCRIPT
+    run_lab 0 app.json
+    result_is 'metrics | .node == .own' true
+}
+
+# bats test_tags=root-only
 @test "a kept one does not hold on to the first trial's scratch disk" {
     app_scenario '{lifetime: "scenario"}' '{trials: 3, container: {disk: {size: "16Mi"}}}' <<<'ask && mkdir "$FAULTLAB_DISK/once"'
     run_lab 0 app.json
