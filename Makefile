@@ -1,11 +1,15 @@
 # make            build build/faultlab, its plugins and scenarios, and what outside plugins need
 # make demo       install what is missing, build, and reproduce an incident
 # make test       install what is missing, build, and run the tests
+# make install    install under PREFIX, /usr/local by default, and DESTDIR; `make uninstall` undoes it
+# make deb        build a Debian package, as build/faultlab_VERSION_ARCHITECTURE.deb
+# make test-install  test the package, an install and the README in minimal Debian roots
 # make test-guest run them on each kind of host, in QEMU
 # make image      build an OCI image, as build/faultlab-image.tar
 # make test-cluster  test the image and the Kubernetes manifests against a real control plane
 # make reproduce  run each shipped scenario N times; takes N=10 SCENARIOS="a b" ARGS="--jdk 8"
-# make bench      run the benchmarks
+# make bench      run the benchmarks; takes ONLY="cost load"
+# make fuzz       fuzz each parser; takes SECONDS_EACH=60 ONLY="scenario result"
 # make jdks       install older and newer JDKs, where micromamba is present
 # make lint       check the formatting, and run the linters and the warnings-as-errors builds
 # make format     reformat the C code
@@ -13,6 +17,8 @@
 # make matrix     run the catalogue on each JDK, and regenerate its table in docs/catalogue.md
 
 BUILD ?= build
+PREFIX ?= /usr/local
+export PREFIX DESTDIR UNITDIR
 # Debian's hardening, by default. Binding at once also spares each forked process the look-ups.
 CFLAGS ?= -O2 -g -fstack-protector-strong -D_FORTIFY_SOURCE=2
 LDFLAGS ?= -Wl,-z,relro,-z,now
@@ -64,7 +70,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
-.PHONY: all demo image jdks clean
+.PHONY: all demo install uninstall deb image jdks clean
 
 all: $(BUILD)/faultlab $(PLUGINS:%=$(BUILD)/plugins/%.so) $(COLLECTOR) \
 	$(patsubst %/,$(BUILD)/%.jar,$(sort $(dir $(wildcard plugins/*/*.java)))) \
@@ -135,6 +141,18 @@ demo:
 	packaging/install-packages build
 	$(SUBMAKE) all
 	packaging/demo $(BUILD)/faultlab
+
+install:
+	packaging/install-packages build
+	$(SUBMAKE) all
+	packaging/install $(BUILD)
+
+uninstall:
+	packaging/install --undo
+
+deb:
+	packaging/install-packages build deb
+	packaging/debian/build $(BUILD)
 
 image:
 	packaging/install-packages build image

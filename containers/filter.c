@@ -21,7 +21,8 @@ static const unsigned long OWN_CALL = (unsigned long)0x6661756c746c6162ULL;
 static int stop_call(scmp_filter_ctx filter, int number)
 {
     if (number == SCMP_SYS(sendmsg))
-        return seccomp_rule_add(filter, SCMP_ACT_NOTIFY, number, 1, SCMP_A3(SCMP_CMP_NE, OWN_CALL));
+        return seccomp_rule_add(filter, SCMP_ACT_NOTIFY, number, 1,
+                                SCMP_A3(SCMP_CMP_NE, OWN_CALL, 0));
     return seccomp_rule_add(filter, SCMP_ACT_NOTIFY, number, 0);
 }
 

@@ -1,4 +1,4 @@
-.PHONY: test test-guest test-cluster test-programs bench reproduce lint format docs matrix
+.PHONY: test test-guest test-cluster test-install test-programs bench fuzz reproduce lint check-code format docs matrix
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FIXTURE_PLUGINS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/fixtures/*.c))
@@ -10,10 +10,11 @@ C_FILES := $(wildcard $(foreach folder,lib containers core core/include reports 
 	$(folder)/*.[ch] $(folder)/*/*.[ch]) plugins/*/*/*.[ch])
 FORMATTED_FILES := $(C_FILES) $(wildcard tests/*/*.js)
 JAVA_FILES := $(wildcard plugins/*/*.java plugins/*/*/*.java scenarios/*/*.java tests/*/*.java)
-SHELL_FILES := .ci/run tests/run tests/reproduce tests/tap.bash tests/promtool \
+SHELL_FILES := .ci/run tests/run tests/reproduce tests/tap.bash tests/fuzz/run \
+	tests/released/names tests/promtool \
 	tests/node-exporter tests/registry tests/jre-image tests/browser/inspect \
-	$(shell find packaging tests/guest tests/cluster \
-	tests/e2e tests/bench -type f \( ! -name '*.*' -o -name '*.bash' -o -name '*.bats' \))
+	$(shell find packaging tests/guest tests/cluster tests/install \
+	tests/e2e tests/bench -type f \( -executable ! -name rules -o -name '*.bash' -o -name '*.bats' \))
 
 $(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o \
 		$(addprefix $(BUILD)/objects/,core.a kit.a collector.a lib.a)
@@ -48,7 +49,18 @@ $(BENCH_PROGRAMS): $(BUILD)/tests/fixtures/%: $(BUILD)/objects/tests/bench/%.o
 	mkdir -p $(@D)
 	$(LINK) -o $@ $^
 
-test-programs: all $(UNIT_TESTS) $(FIXTURE_PLUGINS) $(HTTP_SERVER) $(BENCH_PROGRAMS) $(EXAMPLE_OBJECTS)
+FUZZ_OBJECTS := $(call objects,tests/fuzz/targets.c tests/fuzz/harmless.c) \
+	$(filter-out %/main.o,$(CLI_OBJECTS)) $(addprefix $(BUILD)/objects/,core.a lib.a)
+WRAPPED := fl_undo_path fl_undo_cgroup fl_tenancy_undo_leaf fl_tenancy_undo_controller \
+	fl_loop_device_remove fl_write_kernel_file fl_state_tidy
+$(BUILD)/tests/fuzz/fuzzer: FUZZ_LIBS := -fsanitize=fuzzer
+$(BUILD)/tests/fuzz/replay: FUZZ_LIBS := -lcmocka
+$(BUILD)/tests/fuzz/%: $(BUILD)/objects/tests/fuzz/%.o $(FUZZ_OBJECTS)
+	$(call say,LINK)
+	mkdir -p $(@D)
+	$(LINK) $(WRAPPED:%=-Wl,--wrap=%) -o $@ $^ $(CORE_LIBS) $(FUZZ_LIBS)
+
+test-programs: all $(BUILD)/tests/fuzz/replay $(UNIT_TESTS) $(FIXTURE_PLUGINS) $(HTTP_SERVER) $(BENCH_PROGRAMS) $(EXAMPLE_OBJECTS)
 
 test:
 	packaging/install-packages build test guest
@@ -69,10 +81,21 @@ test-cluster: image
 	$(SUBMAKE) $(HTTP_SERVER)
 	tests/cluster/suite $(BUILD)
 
+test-install: deb
+	packaging/install-packages install
+	packaging/as-root tests/install/suite $(BUILD)
+
 bench:
 	packaging/install-packages build test
 	$(SUBMAKE) all $(BUILD)/tests/fixtures/load.so $(HTTP_SERVER) $(BENCH_PROGRAMS)
 	tests/e2e/run $(BUILD) $(if $(ONLY),$(ONLY:%=tests/bench/%.bats),tests/bench)
+
+SECONDS_EACH ?= 600
+fuzz:
+	packaging/install-packages build fuzz
+	$(SUBMAKE) all $(BUILD)/fuzz/tests/fuzz/fuzzer BUILD=$(BUILD)/fuzz CC=clang CFLAGS="-O1 -g" \
+		SANITIZE=address,undefined,fuzzer-no-link
+	tests/fuzz/run $(BUILD)/fuzz $(SECONDS_EACH) $(ONLY)
 
 N ?= 3
 reproduce:
@@ -80,12 +103,19 @@ reproduce:
 	$(SUBMAKE) all
 	tests/reproduce $(BUILD)/faultlab $(N) "$(SCENARIOS)" $(ARGS)
 
+# The distribution's own flags, with all its hardening, but without the time that -g takes.
+STRICT = WERROR=1 $(shell DEB_BUILD_MAINT_OPTIONS=hardening=+all DEB_CFLAGS_STRIP=-g \
+	dpkg-buildflags --export=cmdline)
 lint:
 	packaging/install-packages build test lint
+	$(MAKE) --no-print-directory check-code
+
+check-code:
 	clang-format --dry-run -Werror $(FORMATTED_FILES)
 	shellcheck -x $(SHELL_FILES)
 	checkstyle -c .ci/checkstyle.xml $(JAVA_FILES)
-	$(SUBMAKE) test-programs BUILD=$(BUILD)/strict WERROR=1 CFLAGS=-O2
+	$(SUBMAKE) test-programs BUILD=$(BUILD)/strict CC=gcc $(STRICT)
+	$(SUBMAKE) all BUILD=$(BUILD)/strict-clang CC=clang $(STRICT)
 	$(SUBMAKE) $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 
 # The analyzer's steps for each function. `make lint TIDY_NODES=225000` is its own, slower default.

@@ -147,7 +147,8 @@ static void sift(struct fl_tool_job *job, GString *output)
 /* With several jobs, fio carries on after one of them has failed. */
 static bool progress(struct fl_tool_job *job, double *ret_work, GError **error)
 {
-    int cause = (int)fl_json_number(fl_json_first(fl_json_get(job->status, "jobs")), "error", 0);
+    const cJSON *code = fl_json_get(fl_json_first(fl_json_get(job->status, "jobs")), "error");
+    int cause = code ? code->valueint : 0;
 
     *ret_work = completed_in(job->status);
     job->work_counted = fl_json_number(job->status, "timestamp_ms", NAN) / 1000;
@@ -173,8 +174,7 @@ static bool report(const struct fl_tool_job *job, cJSON *figures, G_GNUC_UNUSED 
 
     _Static_assert(G_N_ELEMENTS(values) + 1 == G_N_ELEMENTS(metrics), "one value a metric");
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        if (isfinite(values[i]))
-            fl_json_put_number(figures, metrics[i].name, values[i]);
+        fl_tool_put_figure(figures, metrics[i].name, values[i]);
     return true;
 }
 

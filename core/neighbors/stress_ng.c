@@ -139,7 +139,7 @@ static bool report(const struct fl_tool_job *job, cJSON *figures, GError **error
             continue;
         double done = figure_of(yaml->str, *stressor, " bogo-ops:");
         /* One operation of vm is a pass over all its memory, and holding that is work too. */
-        if (isnan(done) || (done == 0 && !fl_streq(*stressor, "vm")))
+        if (!(done >= 0) || (done == 0 && !fl_streq(*stressor, "vm")))
             return fl_fail(error,
                            "did no work: its %s stressor was skipped or completed no operation; "
                            "see its log, or lengthen the window",
@@ -147,9 +147,8 @@ static bool report(const struct fl_tool_job *job, cJSON *figures, GError **error
         operations += done;
         rate += figure_of(yaml->str, *stressor, " bogo-ops-per-second-real-time:");
     }
-    fl_json_put_number(figures, "operations", operations);
-    if (isfinite(rate))
-        fl_json_put_number(figures, "operations_per_second", rate);
+    fl_tool_put_figure(figures, "operations", operations);
+    fl_tool_put_figure(figures, "operations_per_second", rate);
     return true;
 }
 

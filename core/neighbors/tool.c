@@ -51,6 +51,12 @@ GStrv fl_tool_command(const struct fl_tool *tool, const char *program,
     return g_strv_builder_end(argv);
 }
 
+void fl_tool_put_figure(cJSON *figures, const char *name, double value)
+{
+    if (isfinite(value) && value >= 0)
+        fl_json_put_number(figures, name, value);
+}
+
 bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *owner,
                        bool (*is_cancelled)(void *data), void *data, GError **error)
 {

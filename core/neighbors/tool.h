@@ -68,6 +68,9 @@ GStrv fl_tool_command(const struct fl_tool *tool, const char *program,
 /* Adds "--NAME=NUMBER". */
 void fl_tool_add_number(GStrvBuilder *argv, const char *name, double number);
 
+/* Leaves out one that cannot be true, as from a damaged report. */
+void fl_tool_put_figure(cJSON *figures, const char *name, double value);
+
 /* Writes every block of FL_TOOL_FILE, as a read of a hole would never reach the disk. */
 bool fl_tool_make_file(const char *folder, int64_t size_bytes, const fl_user *owner,
                        bool (*is_cancelled)(void *data), void *data, GError **error);

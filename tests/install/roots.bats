@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+# Each test starts from a Debian root that has only make and git. tests/install/suite makes it.
+
+# Those of the shipped incidents that between them use each plugin, jar and tool.
+INCIDENTS='cpu-shares jvm-ergonomics oom-kill gc-contention hotspot-gc-threads appcds-stale zip-open'
+
+setup() {
+    ROOT=$WORK/root
+    mkdir "$ROOT"
+    tar -C "$ROOT" -xf "$WORK/minimal.tar"
+    cp -L /etc/{hosts,resolv.conf} "$ROOT/etc"
+    # A package's own server must not start, as the network is the host's.
+    printf '%s\n' '#!/bin/sh' 'exit 101' | install -m 755 /dev/stdin "$ROOT/usr/sbin/policy-rc.d"
+    run inside 'command -v cc || command -v java || command -v jq'
+    [ "$status" -eq 1 ]
+}
+
+teardown() {
+    rm -rf --one-file-system "$ROOT"
+}
+
+inside() {
+    "$CHECKOUT/tests/install/enter" "$ROOT" "$1" </dev/null 3>&-
+}
+
+# It holds what is committed.
+clone() {
+    git -c safe.directory="$CHECKOUT" -c safe.directory="$CHECKOUT/.git" clone -q --bare --no-local "$CHECKOUT" "$ROOT/srv/faultlab.git"
+    inside 'git clone -q file:///srv/faultlab.git && rm -r /srv/faultlab.git'
+}
+
+runs_the_incidents() {
+    inside "faultlab doctor && faultlab run $INCIDENTS -o out"
+    jq -e --arg names "$INCIDENTS" '[.scenarios[] | select(.verdict == "met").name] | unique == ($names / " " | sort)' \
+        "$ROOT/root/out/result.json"
+}
+
+@test "lintian has no error and no warning for the package, whose programs are hardened" {
+    lintian --allow-root --fail-on error,warning "$PACKAGE"
+    dpkg-deb -x "$PACKAGE" "$ROOT/unpacked"
+    for program in "$ROOT"/unpacked/usr/lib/faultlab/{faultlab,plugins/*.so,plugins/*/collector}; do
+        readelf -Wdls "$program" >"$ROOT/headers"
+        for sign in BIND_NOW GNU_RELRO __stack_chk_fail; do grep -q "$sign" "$ROOT/headers"; done
+    done
+}
+
+@test "the package brings all that the incidents need, and purging it leaves nothing" {
+    cp "$PACKAGE" "$ROOT/tmp/faultlab.deb"
+    inside 'apt-get -qq update && apt-get -qq -y --no-install-recommends install /tmp/faultlab.deb >/dev/null'
+    runs_the_incidents
+    inside 'apt-get -qq -y purge faultlab'
+    [ -z "$(find "$ROOT"/{etc,usr,var/tmp,var/lib,var/cache} -name '*faultlab*')" ]
+}
+
+@test "an install from a clone runs the incidents once the checkout is gone" {
+    clone
+    inside 'make -C faultlab install && mv faultlab /srv/away'
+    runs_the_incidents
+    inside 'make -C /srv/away uninstall'
+    [ -z "$(find "$ROOT/usr/local" -name '*faultlab*')" ]
+}
+
+@test "the README's two commands work" {
+    clone
+    mapfile -t commands < <(sed -n '/^```sh$/,/^```$/{/^```$/q; /^```/d; p}' "$CHECKOUT/README.md")
+    [ "${#commands[@]}" -eq 2 ]
+    inside "cd faultlab && ${commands[0]}" >"$ROOT/demo.log"
+    grep -qx 'Verdict: met' "$ROOT/demo.log"
+    run inside "cd faultlab && ${commands[1]}"
+    grep -A 12 '^not ok' <<<"$output" || true
+    echo "# ${lines[-1]}" >&3
+    [ "$status" -eq 0 ]
+}
