@@ -9,6 +9,9 @@
 #define FL_METRIC_NAME_RULE                                                                        \
     "start with a letter and use up to 64 letters, digits, \"_\", \"-\" or \".\""
 
+/* A list of strings, ended by NULL. */
+#define FL_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 bool fl_is_name(const char *text);
 bool fl_is_metric_name(const char *text);
 

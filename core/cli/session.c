@@ -5,6 +5,7 @@
 #include "core/cli/options.h"
 #include "core/runner/record.h"
 #include "core/scenario/assign.h"
+#include "core/scenario/fields.h"
 #include "lib/io.h"
 #include "lib/secrets.h"
 #include "lib/text.h"

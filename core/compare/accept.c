@@ -11,8 +11,8 @@
 /* clang-format off */
 static const struct fl_field item_fields[] = {
     {"change", FL_FIELD_CHOICE, .is_required = true,
-     .choices = FL_CHOICES("incident_exposed", "incident_worsened", "arm_broke", "expectation_failed",
-                           "decision_changed", "flag_rejected", "metric_worse"),
+     .choices = FL_WORDS("incident_exposed", "incident_worsened", "arm_broke", "expectation_failed",
+                         "decision_changed", "flag_rejected", "metric_worse"),
      .help = "The kind of change."},
     {"reason", FL_FIELD_STRING, .is_required = true, .help = "Why it is acceptable."},
     {"scenario", FL_FIELD_NAME, .help = "Only in this scenario."},

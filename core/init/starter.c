@@ -1,7 +1,6 @@
 #include "core/init/starter.h"
 
 #include "core/init/program.h"
-#include "core/init/words.h"
 #include "lib/http_syntax.h"
 #include "lib/text.h"
 

@@ -6,8 +6,6 @@
 
 #define FL_SPACES " \t\r\n\f\v"
 
-#define FL_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 /* Up to the first space outside quotes. A shell knows backslashes too, and a JVM does not. */
 size_t fl_word_length(const char *text, bool knows_backslash);
 

@@ -15,7 +15,7 @@ enum {
 /* clang-format off */
 static const struct fl_field options[] = {
     {"rw", FL_FIELD_CHOICE, .fallback = "randread",
-     .choices = FL_CHOICES("read", "write", "randread", "randwrite", "rw", "readwrite", "randrw"),
+     .choices = FL_WORDS("read", "write", "randread", "randwrite", "rw", "readwrite", "randrw"),
      .help = "The access pattern."},
     {"rwmixread", FL_FIELD_COUNT, .min = 0, .max = 100,
      .help = "The percentage of reads in a mixed pattern."},
@@ -27,7 +27,7 @@ static const struct fl_field options[] = {
      .help = "Operations in flight for each job; 1 by default."},
     {"numjobs", FL_FIELD_COUNT, .min = 1, .max = 64, .help = "Jobs, which share the file."},
     {"ioengine", FL_FIELD_CHOICE, .fallback = "libaio",
-     .choices = FL_CHOICES("libaio", "io_uring", "psync", "sync"),
+     .choices = FL_WORDS("libaio", "io_uring", "psync", "sync"),
      .help = "How it issues operations."},
     {"direct", FL_FIELD_SWITCH, .fallback = "1",
      .help = "Whether to bypass the page cache, which would otherwise serve most operations."},

@@ -3,7 +3,8 @@
 
 #include "containers/cgroup.h"
 #include "containers/disk.h"
-#include "core/scenario/fields.h"
+#include "lib/field.h"
+#include "lib/json.h"
 #include "lib/user.h"
 
 #include <faultlab/plugin.h>

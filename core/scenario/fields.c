@@ -31,7 +31,7 @@ enum {
 static const struct fl_field mount_fields[] = {
     {"target", FL_FIELD_MOUNT_POINT, .is_required = true, .help = "Where the container sees it."},
     {"source", FL_FIELD_PATH, .help = "The host's folder or file. What is written there stays."},
-    {"type", FL_FIELD_CHOICE, .choices = FL_CHOICES("folder", "tmpfs", "disk"),
+    {"type", FL_FIELD_CHOICE, .choices = FL_WORDS("folder", "tmpfs", "disk"),
      .help = "The source, by default; or an empty folder, in memory or on the scratch disk."},
     {"size", FL_FIELD_BYTES, .min = 4096, .max = 1LL << 49, .help = "The most that a tmpfs holds."},
     {"ro", FL_FIELD_BOOL, .help = "Nothing can be written there."},
@@ -75,9 +75,9 @@ static const struct fl_field container_fields[] = {
     RESOURCE_FIELDS,
     {"node_cpus", FL_FIELD_COUNT, .min = 1, .max = 1024,
      .help = "Simulates a node with this many CPUs."},
-    {"weight_formula", FL_FIELD_CHOICE, .choices = FL_CHOICES("quadratic", "linear"),
+    {"weight_formula", FL_FIELD_CHOICE, .choices = FL_WORDS("quadratic", "linear"),
      .help = "How shares become cpu.weight on cgroup v2; quadratic by default."},
-    {"proc_cgroups", FL_FIELD_CHOICE, .choices = FL_CHOICES("complete", "host"),
+    {"proc_cgroups", FL_FIELD_CHOICE, .choices = FL_WORDS("complete", "host"),
      .help = "Whether a JDK before 25 is shown the controllers that the kernel leaves out of /proc/cgroups; complete by default."},
     {"disk", FL_FIELD_OBJECT, .fields = disk_fields,
      .help = "A private scratch disk, in FAULTLAB_DISK, whose queue the neighbors share."},
@@ -124,7 +124,7 @@ static const struct fl_field ready_fields[] = {
 };
 
 static const struct fl_field fault_fields[] = {
-    {"action", FL_FIELD_CHOICE, .choices = FL_CHOICES("pause", "kill", "limit"),
+    {"action", FL_FIELD_CHOICE, .choices = FL_WORDS("pause", "kill", "limit"),
      .help = "Stops all its processes, kills them, or lowers the limits given here."},
     {"start", FL_FIELD_DURATION, .min = 0, .max = DURATION_MAX_SECONDS,
      .help = "From the window's opening; 0 by default."},
@@ -142,7 +142,7 @@ static const struct fl_field dependency_fields[] = {
      .help = "All that is given must hold. By default, its ${PORT:NAME} must take connections."},
     {"container", FL_FIELD_OBJECT, .fields = dependency_container_fields,
      .help = "Its own resources, files and user. Its cpu_request defaults to its limit, or else to 1."},
-    {"lifetime", FL_FIELD_CHOICE, .choices = FL_CHOICES("trial", "scenario"),
+    {"lifetime", FL_FIELD_CHOICE, .choices = FL_WORDS("trial", "scenario"),
      .help = "Whether each trial gets a fresh one, as by default, or all share one."},
     {"fault", FL_FIELD_OBJECT, .fields = fault_fields, .help = "What is done to it during the window."},
     {0},
@@ -217,7 +217,7 @@ static const struct fl_field arm_fields[] = {
 
 static const struct fl_field metric_fields[] = {
     {"unit", FL_FIELD_STRING, .help = "seconds, bytes, count, fraction, text, or a word of your own."},
-    {"better", FL_FIELD_CHOICE, .choices = FL_CHOICES("lower", "higher"),
+    {"better", FL_FIELD_CHOICE, .choices = FL_WORDS("lower", "higher"),
      .help = "Which way is better."},
     {"tolerance", FL_FIELD_PROPORTION,
      .help = "The change that `compare` and `diff` let pass, such as 0.1 or 10%; 5% by default."},
@@ -233,9 +233,9 @@ static const struct fl_field expectation_fields[] = {
     {"metric", FL_FIELD_STRING, .is_required = true, .help = "The metric to judge."},
     {"arm", FL_FIELD_NAME, .help = "The arm to judge. Needed if there are several."},
     {"versus", FL_FIELD_NAME, .help = "The arm to compare with; the bound is then a ratio."},
-    {"shows", FL_FIELD_CHOICE, .choices = FL_CHOICES("symptom", "cause", "cure"),
+    {"shows", FL_FIELD_CHOICE, .choices = FL_WORDS("symptom", "cause", "cure"),
      .help = "What it is evidence of."},
-    {"of", FL_FIELD_CHOICE, .choices = FL_CHOICES("every", "median"),
+    {"of", FL_FIELD_CHOICE, .choices = FL_WORDS("every", "median"),
      .help = "Without versus: judge every trial (the default), or the median."},
     {"equals", FL_FIELD_BOUND, .help = "The exact number or text."},
     {"contains", FL_FIELD_STRING, .help = "Part of a text metric."},
@@ -280,11 +280,3 @@ const struct fl_field fl_scenario_fields[] = {
 const char *const fl_setting_keys[] = {"params",       "jdk",         "jvm_args", "requires",
                                        "container",    "neighbors",   "target",   "dependencies",
                                        "before_trial", "after_trial", NULL};
-
-const struct fl_field *fl_field_find(const struct fl_field *fields, const char *name)
-{
-    for (; fields->name; fields++)
-        if (fl_streq(fields->name, name))
-            return fields;
-    return NULL;
-}

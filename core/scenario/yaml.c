@@ -5,7 +5,6 @@
 #include "lib/text.h"
 
 #define CORE_TAG "tag:yaml.org,2002:"
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* What the shortest value takes in JSON, with its comma and its key's quotes. */
 enum {
@@ -94,9 +93,9 @@ static cJSON *new_typed(const char *word)
 {
     cJSON *node;
 
-    if (g_strv_contains(WORDS("", "~", "null", "Null", "NULL"), word))
+    if (g_strv_contains(FL_WORDS("", "~", "null", "Null", "NULL"), word))
         return cJSON_CreateNull();
-    if (g_strv_contains(WORDS("true", "True", "TRUE", "false", "False", "FALSE"), word))
+    if (g_strv_contains(FL_WORDS("true", "True", "TRUE", "false", "False", "FALSE"), word))
         node = cJSON_CreateBool(g_ascii_tolower(word[0]) == 't');
     else if (fl_syntax_is_number(word))
         node = cJSON_CreateNumber(g_ascii_strtod(word, NULL));
@@ -121,7 +120,7 @@ static cJSON *read_scalar(const struct reader *reader, const yaml_event_t *event
         return refuse(reader, event->start_mark,
                       "YAML takes only straight quotes; replace this one with \", or put the "
                       "whole text in them");
-    bool is_text = tag ? g_strv_contains(WORDS("!", CORE_TAG "str"), tag) : !is_plain;
+    bool is_text = tag ? g_strv_contains(FL_WORDS("!", CORE_TAG "str"), tag) : !is_plain;
     return is_text ? cJSON_CreateString(text) : new_typed(text);
 }
 
@@ -229,7 +228,7 @@ static bool is_known_tag(const char *tag)
 {
     return fl_streq(tag, "!") ||
            (g_str_has_prefix(tag, CORE_TAG) &&
-            g_strv_contains(WORDS("str", "int", "float", "bool", "null", "map", "seq", "merge"),
+            g_strv_contains(FL_WORDS("str", "int", "float", "bool", "null", "map", "seq", "merge"),
                             tag + strlen(CORE_TAG)));
 }
 
