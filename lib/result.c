@@ -116,3 +116,37 @@ bool fl_result_guard_tripped(const cJSON *entry)
 {
     return fl_streq(fl_json_string(entry, "aborted_by"), "guard");
 }
+
+const cJSON *fl_result_entry_at(const cJSON *result, const cJSON *record, const char *key)
+{
+    return cJSON_GetArrayItem(fl_json_get(result, "scenarios"),
+                              (int)fl_json_number(record, key, 0));
+}
+
+struct fl_points fl_result_sweep_points(const cJSON *result, const cJSON *sweep)
+{
+    return (struct fl_points){fl_result_entry_at(result, sweep, "first_entry"),
+                              (int)fl_json_number(sweep, "entry_count", 0)};
+}
+
+int fl_result_count_trials(const cJSON *entry)
+{
+    int trials = 0;
+
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+        trials += cJSON_GetArraySize(fl_json_get(arm, "trials"));
+    return trials;
+}
+
+const cJSON *fl_result_host(const cJSON *entry, const cJSON *result)
+{
+    return fl_json_get(fl_json_get(entry, "host") ? entry : result, "host");
+}
+
+double fl_result_start(const cJSON *result)
+{
+    g_autoptr(GDateTime) start =
+        g_date_time_new_from_iso8601(fl_json_string(result, "started"), NULL);
+
+    return start ? (double)g_date_time_to_unix(start) : NAN;
+}

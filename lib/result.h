@@ -43,6 +43,12 @@ enum {
 #define FL_SERIES_NEIGHBOR_IO "iops"
 #define FL_SERIES_NEIGHBOR_CPU "cpus"
 
+/* Neighboring entries, such as a sweep's. */
+struct fl_points {
+    const cJSON *first;
+    int count;
+};
+
 const char *fl_verdict_name(enum fl_verdict verdict);
 
 /* The one that a run with both ends with. */
@@ -79,3 +85,16 @@ cJSON *fl_result_swept(const cJSON *entry);
 
 /* A property of one of the entry's metrics, such as its "unit", or NULL. */
 const char *fl_result_metric_text(const cJSON *entry, const char *metric, const char *property);
+
+/* The entry whose index is at `key` in the record. */
+const cJSON *fl_result_entry_at(const cJSON *result, const cJSON *record, const char *key);
+
+struct fl_points fl_result_sweep_points(const cJSON *result, const cJSON *sweep);
+
+int fl_result_count_trials(const cJSON *entry);
+
+/* Its own, in a merged result, or else the result's. */
+const cJSON *fl_result_host(const cJSON *entry, const cJSON *result);
+
+/* The start as seconds since 1970, or NaN. */
+double fl_result_start(const cJSON *result);

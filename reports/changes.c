@@ -43,7 +43,7 @@ char *fl_changes_extent(const cJSON *result)
     int trials = 0;
 
     FL_JSON_EACH (entry, fl_json_get(result, "scenarios"))
-        trials += fl_entries_count_trials(entry);
+        trials += fl_result_count_trials(entry);
     double compared = fl_json_number(fl_json_get(result, "comparison"), "compared", 0);
     bool is_unchanged = compared > 0 && !fl_json_first(fl_json_get(result, "changes"));
     return g_strdup_printf("Compared %.0f of %d scenario%s, in %d trials.%s", compared, pairs,

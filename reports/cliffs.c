@@ -73,8 +73,8 @@ bool fl_cliffs_is_left_to_matrix(const cJSON *sweep, const cJSON *result)
 char *fl_cliffs_search_finding(const cJSON *result)
 {
     const cJSON *search = fl_json_get(result, "search");
-    const cJSON *below = fl_entries_at(result, search, "entry_below");
-    const cJSON *above = fl_entries_at(result, search, "entry_above");
+    const cJSON *below = fl_result_entry_at(result, search, "entry_below");
+    const cJSON *above = fl_result_entry_at(result, search, "entry_above");
     const char *path = fl_json_string(search, "path");
     const char *low = fl_json_string(fl_json_get(below, "point"), path);
     const char *high = fl_json_string(fl_json_get(above, "point"), path);

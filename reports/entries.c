@@ -10,18 +10,6 @@ enum {
 static const enum fl_verdict WORST_FIRST[] = {
     FL_VERDICT_ERROR, FL_NOT_MET, FL_INCONCLUSIVE, FL_ABORTED, FL_VERDICT_UNSUPPORTED, FL_MET};
 
-const cJSON *fl_entries_at(const cJSON *result, const cJSON *record, const char *key)
-{
-    return cJSON_GetArrayItem(fl_json_get(result, "scenarios"),
-                              (int)fl_json_number(record, key, 0));
-}
-
-struct fl_points fl_entries_of_sweep(const cJSON *result, const cJSON *sweep)
-{
-    return (struct fl_points){fl_entries_at(result, sweep, "first_entry"),
-                              (int)fl_json_number(sweep, "entry_count", 0)};
-}
-
 struct fl_points fl_entries_all(const cJSON *result)
 {
     const cJSON *entries = fl_json_get(result, "scenarios");
@@ -108,15 +96,6 @@ char *fl_entries_tally(const cJSON *result)
     return fl_join_words(parts, "and");
 }
 
-int fl_entries_count_trials(const cJSON *entry)
-{
-    int trials = 0;
-
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
-        trials += cJSON_GetArraySize(fl_json_get(arm, "trials"));
-    return trials;
-}
-
 static void gather_caveats(cJSON *all, const cJSON *entry)
 {
     cJSON *notes = fl_json_get(all, "notes");
@@ -136,7 +115,7 @@ cJSON *fl_entries_caveats(struct fl_points points)
 
     cJSON_AddArrayToObject(all, "notes");
     for (const cJSON *entry = points.first; points.count-- > 0; entry = entry->next)
-        if (fl_entries_count_trials(entry) > 0)
+        if (fl_result_count_trials(entry) > 0)
             gather_caveats(all, entry);
     return all;
 }
@@ -209,9 +188,4 @@ bool fl_entries_misses(const cJSON *entry, const char *shows)
 const char *fl_entries_target_finding(const cJSON *arm)
 {
     return fl_json_string(fl_json_get(arm, "target"), "finding");
-}
-
-const cJSON *fl_entries_host(const cJSON *entry, const cJSON *result)
-{
-    return fl_json_get(fl_json_get(entry, "host") ? entry : result, "host");
 }

@@ -3,16 +3,6 @@
 
 #include "lib/result.h"
 
-/* Neighboring entries, such as a sweep's. */
-struct fl_points {
-    const cJSON *first;
-    int count;
-};
-
-/* The entry whose index is at `key` in the record. */
-const cJSON *fl_entries_at(const cJSON *result, const cJSON *record, const char *key);
-
-struct fl_points fl_entries_of_sweep(const cJSON *result, const cJSON *sweep);
 struct fl_points fl_entries_all(const cJSON *result);
 
 /* The first in which the most arms worked, and which so knows the most metrics. */
@@ -31,8 +21,6 @@ char *fl_entries_subject(const cJSON *result);
 
 /* "5 met and 1 not_met", the worst first. */
 char *fl_entries_tally(const cJSON *result);
-
-int fl_entries_count_trials(const cJSON *entry);
 
 /* An object of `simulations` and `notes`, from those that ran. Each is there once. */
 cJSON *fl_entries_caveats(struct fl_points points);
@@ -54,6 +42,3 @@ bool fl_entries_misses(const cJSON *entry, const char *shows);
 
 /* The sentence on whether the arm's pressure reached its target, or NULL. */
 const char *fl_entries_target_finding(const cJSON *arm);
-
-/* Its own, in a merged result, or else the result's. */
-const cJSON *fl_entries_host(const cJSON *entry, const cJSON *result);

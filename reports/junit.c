@@ -82,7 +82,7 @@ static void close_suite(struct tally *all, const struct tally *suite, const char
                         const cJSON *entry, double seconds, const cJSON *result)
 {
     g_autoptr(GString) body = suite->body;
-    const char *host = fl_json_string(fl_entries_host(entry, result), "name");
+    const char *host = fl_json_string(fl_result_host(entry, result), "name");
     const char *started = fl_json_string(result, "started");
     /* Ant's schema allows no time zone. */
     g_autofree char *timestamp = g_strndup(started, strcspn(started, "Z"));

@@ -175,12 +175,12 @@ static void render_figures(GString *out, const cJSON *result)
         render_table(out, list_changes(result), false);
     else if (fl_json_get(result, "matrix"))
         render_table(out, fl_tables_matrix(fl_json_get(result, "matrix")), false);
-    else if (sweep && fl_entries_of_sweep(result, sweep).count == all.count &&
+    else if (sweep && fl_result_sweep_points(result, sweep).count == all.count &&
              all.count < COLUMNS_MAX)
         render_table(out, fl_tables_sweep(all, NULL), true);
     else if (all.count > 1)
         render_table(out, list_entries(result), false);
-    else if (fl_entries_count_trials(all.first) > 0)
+    else if (fl_result_count_trials(all.first) > 0)
         render_table(out, fl_tables_medians(all.first, has_expectations ? 0 : G_MAXINT, &left_out),
                      true);
 }

@@ -4,7 +4,6 @@
 #include "lib/text.h"
 #include "reports/entries.h"
 #include "reports/files.h"
-#include "reports/provenance.h"
 #include "reports/sentences.h"
 
 #include <math.h>
@@ -161,7 +160,7 @@ static void add_result(struct samples *samples, const char *schedule, const cJSO
     add(samples, RUN_COMPLETE, run, fl_json_flag(result, "complete"));
     if (leftovers)
         add(samples, RUN_LEFTOVERS, run, cJSON_GetArraySize(leftovers));
-    add(samples, RUN_START, run, fl_provenance_start(result));
+    add(samples, RUN_START, run, fl_result_start(result));
     add(samples, RUN_DURATION, run, fl_json_number(result, "duration", NAN));
     FL_JSON_EACH (entry, fl_json_get(result, "scenarios"))
         add_entry(samples, run, entry, *name++);

@@ -13,21 +13,6 @@ enum {
     SHARD_HOSTS_MAX = 12
 };
 
-static GDateTime *start_of(const cJSON *result)
-{
-    g_autoptr(GDateTime) start =
-        g_date_time_new_from_iso8601(fl_json_string(result, "started"), NULL);
-
-    return start ? g_date_time_to_utc(start) : NULL;
-}
-
-double fl_provenance_start(const cJSON *result)
-{
-    g_autoptr(GDateTime) start = start_of(result);
-
-    return start ? (double)g_date_time_to_unix(start) : NAN;
-}
-
 /* Appends the member between the two texts, unless it is absent. */
 static void append_known(GString *text, const char *before, const cJSON *member, const char *unit,
                          const char *after)
@@ -48,7 +33,9 @@ static void add_fact(GPtrArray *facts, const char *topic, GString *owned_text)
 
 static void add_run(GPtrArray *facts, const cJSON *result)
 {
-    g_autoptr(GDateTime) start = start_of(result);
+    double seconds = fl_result_start(result);
+    g_autoptr(GDateTime) start =
+        isnan(seconds) ? NULL : g_date_time_new_from_unix_utc((gint64)seconds);
     g_autofree char *when = start ? g_date_time_format(start, "Started %F %T %Z") : NULL;
     g_autofree char *span = fl_format_span(fl_json_number(result, "duration", 0));
     GString *text = g_string_new(when);

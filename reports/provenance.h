@@ -11,6 +11,3 @@ GPtrArray *fl_provenance_caveats(const cJSON *result);
 
 /* The command line that repeats the run, with its seed and into a new folder. */
 char *fl_provenance_command(const cJSON *result);
-
-/* The start as seconds since 1970, or NaN. */
-double fl_provenance_start(const cJSON *result);

@@ -50,7 +50,7 @@ static char *describe_cliffs(const cJSON *result)
                 largest = cliff;
                 its_sweep = sweep;
             }
-    return largest ? describe_cliff(fl_entries_fullest(fl_entries_of_sweep(result, its_sweep)),
+    return largest ? describe_cliff(fl_entries_fullest(fl_result_sweep_points(result, its_sweep)),
                                     largest, jdks, count)
                    : g_strdup(FL_CLIFFS_NONE);
 }
@@ -78,9 +78,10 @@ static char *describe_matrix(const cJSON *matrix)
 static void tell_flip(fl_story *story, const cJSON *result)
 {
     const cJSON *search = fl_json_get(result, "search");
-    const cJSON *below = fl_entries_at(result, search, "entry_below");
-    const cJSON *failing =
-        fl_result_has_verdict(below, FL_MET) ? fl_entries_at(result, search, "entry_above") : below;
+    const cJSON *below = fl_result_entry_at(result, search, "entry_below");
+    const cJSON *failing = fl_result_has_verdict(below, FL_MET)
+                               ? fl_result_entry_at(result, search, "entry_above")
+                               : below;
     g_autofree char *point = fl_sentence_point(fl_json_get(failing, "point"));
     g_autofree char *miss = g_strdup(fl_json_string(failing, "reason"));
 
@@ -133,7 +134,7 @@ static char *extent_of(const cJSON *result)
     int trials = 0;
 
     FL_JSON_EACH (entry, fl_json_get(result, "scenarios"))
-        trials += fl_entries_count_trials(entry);
+        trials += fl_result_count_trials(entry);
     if (all.count == 1)
         return g_strdup_printf("%s: %d trial%s of %d arm%s.", subject, trials,
                                trials == 1 ? "" : "s", arms, arms == 1 ? "" : "s");

@@ -50,7 +50,7 @@ static void render_misses(GString *out, const cJSON *entry, const char *label, c
 
 void fl_sweeps_render(GString *out, const cJSON *sweep, const cJSON *result, const char *folder)
 {
-    struct fl_points points = fl_entries_of_sweep(result, sweep);
+    struct fl_points points = fl_result_sweep_points(result, sweep);
     const cJSON *entry = points.first;
     const cJSON *jdks = fl_json_follow(result, "matrix.jdks");
 
@@ -80,7 +80,7 @@ static void render_matrix_notes(GString *out, const cJSON *result, const char *f
     bool has_any = false;
 
     FL_JSON_EACH (sweep, fl_json_get(result, "sweeps")) {
-        const cJSON *entry = fl_entries_at(result, sweep, "first_entry");
+        const cJSON *entry = fl_result_entry_at(result, sweep, "first_entry");
         int count = fl_cliffs_is_left_to_matrix(sweep, result)
                         ? (int)fl_json_number(sweep, "entry_count", 0)
                         : 0;
@@ -109,8 +109,8 @@ void fl_sweeps_closing(GString *out, const cJSON *result, const char *folder)
 static void render_finding(GString *out, const cJSON *result, const char *folder)
 {
     const cJSON *search = fl_json_get(result, "search");
-    const cJSON *below = fl_entries_at(result, search, "entry_below");
-    const cJSON *above = fl_entries_at(result, search, "entry_above");
+    const cJSON *below = fl_result_entry_at(result, search, "entry_below");
+    const cJSON *above = fl_result_entry_at(result, search, "entry_above");
     const char *path = fl_json_string(search, "path");
     g_autofree char *finding = fl_cliffs_search_finding(result);
 

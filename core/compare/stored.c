@@ -3,7 +3,6 @@
 #include "core/compare/changes.h"
 #include "lib/result_file.h"
 #include "lib/text.h"
-#include "reports/entries.h"
 #include "reports/sentences.h"
 
 cJSON *fl_stored_load_run(const char *path, GError **error)
@@ -67,8 +66,8 @@ static void add_pair(cJSON *result, const cJSON *old, const cJSON *new, const cJ
 
     /* A missing shard's entry has a status, and neither a host nor a scenario. */
     if (!fl_json_get(old, "status") && !fl_json_get(new, "status")) {
-        warn_of_differences(result, "the hosts differ", fl_entries_host(old, runs[0]),
-                            fl_entries_host(new, runs[1]), (const char *[]){"load", NULL});
+        warn_of_differences(result, "the hosts differ", fl_result_host(old, runs[0]),
+                            fl_result_host(new, runs[1]), (const char *[]){"load", NULL});
         warn_of_differences(result, subject, fl_json_get(old, "scenario"),
                             fl_json_get(new, "scenario"), unmeasured);
     }

@@ -3,10 +3,9 @@
 #include "core/runner/ledger.h"
 #include "core/runner/store.h"
 #include "lib/io.h"
+#include "lib/result.h"
 #include "lib/result_file.h"
 #include "lib/user.h"
-#include "reports/entries.h"
-#include "reports/provenance.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -34,7 +33,7 @@ static void note_failure(fl_history *history, GError *failure)
 static bool has_trials(const cJSON *result)
 {
     FL_JSON_EACH (entry, fl_json_get(result, "scenarios"))
-        if (fl_entries_count_trials(entry) > 0)
+        if (fl_result_count_trials(entry) > 0)
             return true;
     return false;
 }
@@ -57,7 +56,7 @@ static bool weigh(struct review *review, const fl_store *store, bool is_live)
     bool has_run = has_trials(result);
 
     if (has_run && isnan(history->last_run_time))
-        history->last_run_time = fl_provenance_start(result);
+        history->last_run_time = fl_result_start(result);
     if (is_new) {
         history->new_folder = g_strdup(store->folder);
         history->new_result = g_steal_pointer(&result);

@@ -1,7 +1,7 @@
 #include "core/shard/hosts.h"
 
+#include "lib/result.h"
 #include "lib/text.h"
-#include "reports/entries.h"
 
 #include <math.h>
 
@@ -80,7 +80,7 @@ char *fl_hosts_warning(const cJSON *result, const cJSON *sweep)
         {"host.cgroup", "cgroup version"},
         {"host.architecture", "architecture"},
     };
-    struct fl_points points = fl_entries_of_sweep(result, sweep);
+    struct fl_points points = fl_result_sweep_points(result, sweep);
     g_autoptr(GPtrArray) unlike = g_ptr_array_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)

@@ -5,9 +5,8 @@
 #include "core/shard/roll.h"
 #include "core/sweep/cliffs.h"
 #include "core/sweep/matrix.h"
+#include "lib/result.h"
 #include "lib/text.h"
-#include "reports/entries.h"
-#include "reports/provenance.h"
 #include "reports/shards.h"
 
 #include <math.h>
@@ -29,7 +28,7 @@ static cJSON *take_entry(const struct fl_stored_shard *shard)
         if (fl_streq(cJSON_GetArrayItem(notes, i)->valuestring, of_shard))
             cJSON_DeleteItemFromArray(notes, i);
     copy_known(entry, shard->result, (const char *[]){"host", "seed", NULL});
-    if (fl_entries_count_trials(entry))
+    if (fl_result_count_trials(entry))
         fl_judge_summarize_stored(entry);
     return entry;
 }
@@ -86,7 +85,7 @@ static cJSON *describe_sweep(cJSON *result, const cJSON *lists, int first_entry)
 {
     cJSON *sweep = fl_cliffs_describe(lists, fl_json_get(result, "scenarios"), first_entry);
     cJSON *cliffs = fl_json_get(sweep, "cliffs");
-    struct fl_points points = fl_entries_of_sweep(result, sweep);
+    struct fl_points points = fl_result_sweep_points(result, sweep);
     g_autofree char *warning = fl_hosts_warning(result, sweep);
 
     for (int i = cJSON_GetArraySize(cliffs) - 1; i >= 0; i--)
@@ -139,7 +138,7 @@ static void add_shared_facts(cJSON *result, const cJSON *records)
     double last_end = -INFINITY;
 
     FL_JSON_EACH (record, records) {
-        double start = fl_provenance_start(record);
+        double start = fl_result_start(record);
         if (start < first_start)
             copy_known(result, record, (const char *[]){"started", NULL});
         first_start = fmin(first_start, start);

@@ -240,7 +240,7 @@ static char *others_of(const cJSON *record, const char *path)
 static void render_curve_at(const struct fl_page *page, const cJSON *sweep, const char *path,
                             const char *others)
 {
-    struct fl_points points = fl_entries_of_sweep(page->source->result, sweep);
+    struct fl_points points = fl_result_sweep_points(page->source->result, sweep);
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_autoptr(GPtrArray) cliffs = g_ptr_array_new();
 
@@ -258,14 +258,14 @@ static void render_curve_at(const struct fl_page *page, const cJSON *sweep, cons
         render_curve(page->out,
                      &(struct curve){
                          path, entries, cliffs, fl_json_follow(page->source->result, "matrix.jdks"),
-                         fl_entries_fullest(fl_entries_of_sweep(page->source->result, sweep))},
+                         fl_entries_fullest(fl_result_sweep_points(page->source->result, sweep))},
                      others);
 }
 
 /* One curve for each combination of the other settings, starting with those that have a cliff. */
 static void render_curves_along(const struct fl_page *page, const cJSON *sweep, const char *path)
 {
-    struct fl_points points = fl_entries_of_sweep(page->source->result, sweep);
+    struct fl_points points = fl_result_sweep_points(page->source->result, sweep);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) records = g_ptr_array_new();
     int shown = 0;
@@ -306,7 +306,7 @@ static void render_cliffs(GString *out, const cJSON *entry, const cJSON *cliffs,
 static void render_sweep(const struct fl_page *page, const cJSON *sweep)
 {
     const cJSON *jdks = fl_json_follow(page->source->result, "matrix.jdks");
-    struct fl_points points = fl_entries_of_sweep(page->source->result, sweep);
+    struct fl_points points = fl_result_sweep_points(page->source->result, sweep);
     g_autofree char *heading =
         g_strconcat("The sweep of ", fl_json_string(points.first, "name"), NULL);
 

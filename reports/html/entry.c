@@ -65,7 +65,7 @@ static void render_arms(const struct fl_page *page, const cJSON *entry)
     if (shared->len)
         fl_markup(page->out, "<p class=\"aside\">%s: %s.</p>\n",
                   has_several ? "In every arm" : "Settings", clipped);
-    if (fl_entries_count_trials(entry) > 0)
+    if (fl_result_count_trials(entry) > 0)
         render_medians(page->out, entry);
     FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
         render_failure(page->out, arm);
@@ -77,7 +77,7 @@ static void render_proof(const struct fl_page *page, const cJSON *entry)
     bool has_fault = faulty ? fl_result_arm_works(fl_result_arm(entry, faulty))
                             : fl_entries_count_working_arms(entry) > 1;
 
-    if (fl_entries_count_trials(entry) == 0)
+    if (fl_result_count_trials(entry) == 0)
         return;
     fl_page_heading(page, has_fault && !fl_json_string(entry, "reason")
                               ? "Proof that the fault landed"

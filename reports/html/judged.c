@@ -65,7 +65,7 @@ void fl_section_judged(const struct fl_page *page, const cJSON *entry)
     if (!fl_json_first(fl_json_get(entry, "expectations")))
         return;
     fl_page_heading(page, "The judged metrics");
-    if (fl_entries_count_trials(entry) > 0)
+    if (fl_result_count_trials(entry) > 0)
         fl_markup(page->out, "<p class=\"aside\">" FL_STRIPS_LEGEND "</p>\n");
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
         char *metric = (char *)fl_json_string(expectation, "metric");

@@ -129,7 +129,7 @@ static void render_numbers(GString *out, const struct fl_scale *scale, const cJS
         render_bounds(out, scale, bounds_on(expectation, arm, metric));
     if (!isnan(median))
         fl_page_upright(out, "median", fl_scale_percent(scale, median));
-    if (fl_entries_count_trials(entry) <= TITLED_TRIALS_MAX)
+    if (fl_result_count_trials(entry) <= TITLED_TRIALS_MAX)
         render_dots(out, scale, arm, metric);
     else
         render_dense_dots(out, scale, arm, metric);
