@@ -42,6 +42,19 @@ bool fl_result_has_verdict(const cJSON *object, enum fl_verdict verdict)
     return fl_streq(fl_json_string(object, "verdict"), fl_verdict_name(verdict));
 }
 
+enum fl_verdict fl_result_verdict(const cJSON *object)
+{
+    for (enum fl_verdict verdict = FL_MET; verdict < FL_ABORTED; verdict++)
+        if (fl_verdict_name(verdict) && fl_result_has_verdict(object, verdict))
+            return verdict;
+    return FL_ABORTED;
+}
+
+bool fl_result_shows(const cJSON *expectation, const char *role)
+{
+    return fl_streq(fl_json_string(expectation, "shows"), role);
+}
+
 const cJSON *fl_result_arm(const cJSON *entry, const char *name)
 {
     return fl_json_get(fl_json_get(entry, "arms"), name);

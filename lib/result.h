@@ -61,6 +61,12 @@ double fl_result_ratio(const cJSON *object, const char *key);
 /* Of a result, an entry or an expectation. */
 bool fl_result_has_verdict(const cJSON *object, enum fl_verdict verdict);
 
+/* FL_ABORTED for one that has none, such as an expectation that was not run. */
+enum fl_verdict fl_result_verdict(const cJSON *object);
+
+/* `role` is "symptom", "cause" or "cure", or NULL for an expectation that names none. */
+bool fl_result_shows(const cJSON *expectation, const char *role);
+
 const cJSON *fl_result_arm(const cJSON *entry, const char *name);
 bool fl_result_is_sound(const cJSON *trial);
 int fl_result_count_sound(const cJSON *arm);

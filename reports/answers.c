@@ -29,7 +29,7 @@ static const char *reference_of(const cJSON *entry, const cJSON *expectation)
     const char *versus = fl_json_string(expectation, "versus");
     const char *broken = fl_json_string(symptom, "arm");
     const char *sound = fl_json_string(symptom, "versus");
-    bool is_cure = fl_streq(fl_json_string(expectation, "shows"), "cure");
+    bool is_cure = fl_result_shows(expectation, "cure");
 
     if (!sound && first)
         sound = first->string;
@@ -125,8 +125,7 @@ static enum rank rank_of(const cJSON *entry, const cJSON *expectation)
         return fl_result_has_verdict(expectation, FL_NOT_MET) ? MISSED : UNDECIDED;
     if (!other || cJSON_Compare(median_of(entry, arm, metric), other, true))
         return ALIKE;
-    if (fl_streq(fl_json_string(expectation, "shows"), "cure") &&
-        fl_streq(metric, fl_json_string(symptom, "metric")))
+    if (fl_result_shows(expectation, "cure") && fl_streq(metric, fl_json_string(symptom, "metric")))
         return CURE_OF_MAIN_SYMPTOM;
     return fl_streq(arm, fl_json_string(symptom, "versus")) ? CONTRAST_FROM_BASELINE : CONTRAST;
 }
@@ -140,8 +139,7 @@ static GPtrArray *choose(const cJSON *entry, const char *shows, const char *key)
     for (enum rank rank = MISSED; rank <= ALIKE; rank++)
         FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
             if (chosen->len < FIGURES_MAX && fl_json_get(expectation, "trials") &&
-                fl_streq(fl_json_string(expectation, "shows"), shows) &&
-                rank_of(entry, expectation) == rank &&
+                fl_result_shows(expectation, shows) && rank_of(entry, expectation) == rank &&
                 g_hash_table_add(seen, (char *)fl_json_string(expectation, key)))
                 g_ptr_array_add(chosen, expectation);
     return chosen;

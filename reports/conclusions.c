@@ -27,7 +27,7 @@ static enum outcome outcome_of(const cJSON *entry, const char *shows, const char
             outcome = OUTCOME_UNDECIDED;
         else if (fl_streq(verdict, fl_verdict_name(FL_NOT_MET)))
             outcome = OUTCOME_NOT_MET;
-        if (!fl_streq(fl_json_string(expectation, "shows"), shows) ||
+        if (!fl_result_shows(expectation, shows) ||
             (arm && !fl_streq(fl_json_string(expectation, "arm"), arm)))
             continue;
         worst = MAX(worst, outcome);
@@ -44,7 +44,7 @@ static bool holds(enum outcome outcome)
 static bool shows_some_symptom(const cJSON *entry)
 {
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (fl_streq(fl_json_string(expectation, "shows"), "symptom") &&
+        if (fl_result_shows(expectation, "symptom") &&
             (fl_result_has_verdict(expectation, FL_MET) ||
              fl_result_trials_showing(expectation) > 0))
             return true;

@@ -171,7 +171,7 @@ const cJSON *fl_entries_first_with_findings(const cJSON *arm, int *ret_count)
 const cJSON *fl_entries_first_showing(const cJSON *entry, const char *shows)
 {
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (fl_streq(fl_json_string(expectation, "shows"), shows))
+        if (fl_result_shows(expectation, shows))
             return expectation;
     return NULL;
 }
@@ -179,8 +179,7 @@ const cJSON *fl_entries_first_showing(const cJSON *entry, const char *shows)
 bool fl_entries_misses(const cJSON *entry, const char *shows)
 {
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (fl_streq(fl_json_string(expectation, "shows"), shows) &&
-            fl_result_has_verdict(expectation, FL_NOT_MET))
+        if (fl_result_shows(expectation, shows) && fl_result_has_verdict(expectation, FL_NOT_MET))
             return true;
     return false;
 }

@@ -168,7 +168,7 @@ static bool is_witness(const cJSON *entry, const cJSON *metric)
                                                NULL};
 
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (fl_streq(fl_json_string(expectation, "shows"), "cause") &&
+        if (fl_result_shows(expectation, "cause") &&
             fl_streq(fl_json_string(expectation, "metric"), metric->string))
             return true;
     if (fl_streq(fl_json_string(metric, "from"), "neighbor") ||

@@ -122,7 +122,7 @@ static void render_conclusions(GString *out, const cJSON *entry)
         if (fl_conclusion_on(entry, kinds[i]))
             fl_layout_paragraph(out, "", "%s", fl_conclusion_on(entry, kinds[i]));
         FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
-            if (!fl_streq(fl_json_string(expectation, "shows"), kinds[i]))
+            if (!fl_result_shows(expectation, kinds[i]))
                 continue;
             g_autofree char *sentence = fl_sentence_expectation(entry, expectation);
             fl_layout_judged(out, width, fl_json_string(expectation, "verdict"), sentence);

@@ -7,20 +7,9 @@
 
 #include <math.h>
 
-/* FL_VERDICT_ERROR stands for any reason why it was not judged. */
-static enum fl_verdict verdict_of(const cJSON *expectation)
+static bool is_judged(enum fl_verdict verdict)
 {
-    static const enum fl_verdict judged[] = {FL_MET, FL_NOT_MET, FL_INCONCLUSIVE};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(judged); i++)
-        if (fl_result_has_verdict(expectation, judged[i]))
-            return judged[i];
-    return FL_VERDICT_ERROR;
-}
-
-static bool shows(const cJSON *expectation, const char *role)
-{
-    return fl_streq(fl_json_string(expectation, "shows"), role);
+    return verdict == FL_MET || verdict == FL_NOT_MET || verdict == FL_INCONCLUSIVE;
 }
 
 static bool is_same(const struct fl_pair *pair, const cJSON *old, const cJSON *new)
@@ -49,7 +38,7 @@ static void split_verdict(struct fl_judged *judged)
         fl_judge_interval(1, 1, fl_json_number(judged->new, "at_least", NAN),
                           fl_json_number(judged->new, "at_most", NAN));
     bool is_symptom_of_old =
-        shows(judged->new, "symptom") &&
+        fl_result_shows(judged->new, "symptom") &&
         fl_result_arm(judged->pair->new, fl_json_string(judged->new, "versus"));
 
     *(is_symptom_of_old ? &judged->after : &judged->before) = unchanged;
@@ -57,13 +46,13 @@ static void split_verdict(struct fl_judged *judged)
 
 static struct fl_judged match(const struct fl_pair *pair, const cJSON *new)
 {
-    struct fl_judged judged = {pair, NULL, new, FL_VERDICT_ERROR, verdict_of(new)};
+    struct fl_judged judged = {.pair = pair, .new = new, .after = fl_result_verdict(new)};
 
     FL_JSON_EACH (old, fl_json_get(pair->old, "expectations"))
         if (!judged.old && is_same(pair, old, new))
             judged.old = old;
-    judged.before = verdict_of(judged.old);
-    if (is_between_sides(pair, new) && judged.after != FL_VERDICT_ERROR)
+    judged.before = fl_result_verdict(judged.old);
+    if (is_between_sides(pair, new) && is_judged(judged.after))
         split_verdict(&judged);
     return judged;
 }
@@ -80,8 +69,9 @@ void fl_judged_report(const struct fl_judged *judged, enum fl_change_kind kind, 
 
     if (fl_json_get(judged->new, "versus"))
         fl_json_put_copy(change, "versus", fl_json_get(judged->new, "versus"));
-    fl_change_say(change, "%s%s%s.", finding, title && shows(judged->new, "symptom") ? ": " : "",
-                  title && shows(judged->new, "symptom") ? title : "");
+    fl_change_say(change, "%s%s%s.", finding,
+                  title && fl_result_shows(judged->new, "symptom") ? ": " : "",
+                  title && fl_result_shows(judged->new, "symptom") ? title : "");
     if (!is_between_sides(pair, judged->new))
         fl_json_put_text(change, "old", before);
     fl_json_put_text(change, "new", after);
@@ -92,9 +82,9 @@ static bool lacks_its_symptom(const cJSON *entry)
     bool has_symptoms = false;
 
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
-        if (shows(expectation, "symptom") && fl_result_has_verdict(expectation, FL_MET))
+        if (fl_result_shows(expectation, "symptom") && fl_result_has_verdict(expectation, FL_MET))
             return false;
-        has_symptoms |= shows(expectation, "symptom");
+        has_symptoms |= fl_result_shows(expectation, "symptom");
     }
     return has_symptoms;
 }
@@ -102,7 +92,8 @@ static bool lacks_its_symptom(const cJSON *entry)
 static bool is_symptom_arm(const cJSON *entry, const char *arm)
 {
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (shows(expectation, "symptom") && fl_streq(fl_json_string(expectation, "arm"), arm))
+        if (fl_result_shows(expectation, "symptom") &&
+            fl_streq(fl_json_string(expectation, "arm"), arm))
             return true;
     return false;
 }
@@ -111,8 +102,8 @@ static bool is_symptom_arm(const cJSON *entry, const char *arm)
 static bool is_moot(const cJSON *entry, const cJSON *expectation)
 {
     return lacks_its_symptom(entry) &&
-           (shows(expectation, "cause") ||
-            (shows(expectation, "cure") &&
+           (fl_result_shows(expectation, "cause") ||
+            (fl_result_shows(expectation, "cure") &&
              is_symptom_arm(entry, fl_json_string(expectation, "versus"))));
 }
 
@@ -142,9 +133,9 @@ void fl_compare_expectations(const struct fl_pair *pair, cJSON *changes)
                                         fl_json_string(expectation, "metric")),
                           "The old side lacks an expectation on %s that the new side has.",
                           fl_json_string(expectation, "metric"));
-        if (judged.before == FL_VERDICT_ERROR || judged.after == FL_VERDICT_ERROR)
+        if (!is_judged(judged.before) || !is_judged(judged.after))
             continue;
-        if (shows(expectation, "symptom"))
+        if (fl_result_shows(expectation, "symptom"))
             fl_compare_incident(&judged, changes);
         else
             compare_plain(&judged, changes);

@@ -1,6 +1,7 @@
 #include "core/scenario/sides.h"
 
 #include "core/scenario/expectations.h"
+#include "lib/result.h"
 #include "lib/text.h"
 
 static const fl_arm *find_arm(const fl_scenario *scenario, const char *name, GError **error)
@@ -18,11 +19,6 @@ static const fl_arm *find_arm(const fl_scenario *scenario, const char *name, GEr
     return NULL;
 }
 
-static bool shows(const struct fl_expectation *expectation, const char *role)
-{
-    return fl_streq(fl_json_string(expectation->source, "shows"), role);
-}
-
 static bool has_own_bound(const fl_scenario *scenario, const fl_arm *arm, const char *metric)
 {
     for (guint i = 0; i < scenario->expectations->len; i++) {
@@ -38,12 +34,14 @@ static bool has_own_bound(const fl_scenario *scenario, const fl_arm *arm, const 
 static bool holds_for_both(const fl_scenario *scenario, const struct fl_expectation *expectation,
                            const fl_arm *old, const fl_arm *new)
 {
-    if (shows(expectation, "cause") || !fl_expectation_fits(scenario, expectation, old) ||
+    if (fl_result_shows(expectation->source, "cause") ||
+        !fl_expectation_fits(scenario, expectation, old) ||
         !fl_expectation_fits(scenario, expectation, new))
         return false;
     return fl_expectation_concerns(expectation, new) ||
            (fl_expectation_concerns(expectation, old) &&
-            (shows(expectation, "symptom") || !has_own_bound(scenario, new, expectation->metric)));
+            (fl_result_shows(expectation->source, "symptom") ||
+             !has_own_bound(scenario, new, expectation->metric)));
 }
 
 bool fl_sides_keep(fl_scenario *scenario, const char *const arms[2], int side, GError **error)

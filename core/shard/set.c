@@ -134,21 +134,13 @@ static bool has_its_entries(const fl_shard_set *set, const struct fl_stored_shar
     return !entry;
 }
 
-static enum fl_verdict verdict_of(const cJSON *judged)
-{
-    enum fl_verdict verdict = FL_MET;
-
-    while (verdict < FL_ABORTED && !fl_result_has_verdict(judged, verdict))
-        verdict++;
-    return verdict;
-}
-
 static enum fl_verdict worst_in(const cJSON *result)
 {
-    enum fl_verdict verdict = fl_json_flag(result, "complete") ? verdict_of(result) : FL_ABORTED;
+    enum fl_verdict verdict =
+        fl_json_flag(result, "complete") ? fl_result_verdict(result) : FL_ABORTED;
 
     FL_JSON_EACH (entry, fl_json_get(result, "scenarios"))
-        verdict = fl_verdict_worse(verdict, verdict_of(entry));
+        verdict = fl_verdict_worse(verdict, fl_result_verdict(entry));
     return verdict;
 }
 

@@ -11,8 +11,7 @@ static const char *status_of(const cJSON *entry)
     bool is_undecided = false;
 
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
-        if (!fl_streq(fl_json_string(expectation, "shows"), "symptom") ||
-            fl_json_string(entry, "reason"))
+        if (!fl_result_shows(expectation, "symptom") || fl_json_string(entry, "reason"))
             continue;
         if (fl_result_has_verdict(expectation, FL_MET))
             return "affected";
