@@ -67,30 +67,11 @@ static void add_entries(cJSON *result, const fl_shard_set *set)
     }
 }
 
-/* In a single run only the last entries can be unfinished, so cliffs look out only for those. */
-static bool starts_unfinished(const cJSON *cliff, struct fl_points points)
-{
-    g_autoptr(cJSON) point = cJSON_Duplicate(fl_json_get(cliff, "point"), true);
-
-    fl_json_put_copy(point, fl_json_string(cliff, "path"),
-                     fl_json_first(fl_json_get(cliff, "settings")));
-    for (const cJSON *entry = points.first; points.count-- > 0; entry = entry->next)
-        if (fl_result_has_verdict(entry, FL_ABORTED) &&
-            cJSON_Compare(fl_json_get(entry, "point"), point, true))
-            return true;
-    return false;
-}
-
 static cJSON *describe_sweep(cJSON *result, const cJSON *lists, int first_entry)
 {
     cJSON *sweep = fl_cliffs_describe(lists, fl_json_get(result, "scenarios"), first_entry);
-    cJSON *cliffs = fl_json_get(sweep, "cliffs");
-    struct fl_points points = fl_result_sweep_points(result, sweep);
     g_autofree char *warning = fl_hosts_warning(result, sweep);
 
-    for (int i = cJSON_GetArraySize(cliffs) - 1; i >= 0; i--)
-        if (starts_unfinished(cJSON_GetArrayItem(cliffs, i), points))
-            cJSON_DeleteItemFromArray(cliffs, i);
     if (warning)
         cJSON_AddItemToArray(fl_json_follow(result, "merged.warnings"), fl_json_new_text(warning));
     return sweep;

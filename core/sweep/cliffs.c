@@ -81,11 +81,16 @@ static bool numbers_jump(const struct line *line, guint index, struct subject su
            factor >= step_after(line, index) * (is_decision ? DECISION_CLIFF_FACTOR : CLIFF_FACTOR);
 }
 
+static bool has_finished(const struct line *line, guint index)
+{
+    return index < line->entries->len &&
+           !fl_result_has_verdict(line->entries->pdata[index], FL_ABORTED);
+}
+
 /* From this entry to the next: 0 without a cliff, -1 for a fall, and 1 for a rise or new text. */
 static int jump_after(const struct line *line, guint index, struct subject subject)
 {
-    if (index + 1 >= line->entries->len ||
-        fl_result_has_verdict(line->entries->pdata[index + 1], FL_ABORTED))
+    if (!has_finished(line, index) || !has_finished(line, index + 1))
         return 0;
     g_autoptr(cJSON) left = value_at(line, index, subject);
     g_autoptr(cJSON) right = value_at(line, index + 1, subject);
