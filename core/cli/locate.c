@@ -74,8 +74,7 @@ static bool mentions_format_key(const char *path)
     g_autofree char *head = g_malloc0(FL_SCENARIO_BYTES_MAX + 1);
 
     return read(fd, head, FL_SCENARIO_BYTES_MAX) < 0 ||
-           g_regex_match_simple("\\bfaultlab[\"']?\\s*:\\s*[\"']?\\d+\\b(?!\\.)", head,
-                                G_REGEX_RAW | G_REGEX_CASELESS, 0);
+           fl_matches("(?i)\\bfaultlab[\"']?\\s*:\\s*[\"']?\\d+\\b(?!\\.)", head);
 }
 
 /* Manifests and an application's settings are YAML too, and often sit beside the scenarios. */

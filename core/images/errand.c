@@ -56,8 +56,8 @@ static bool pass_on_complaint(int fd, int exit_code, GError **error)
     lseek(fd, 0, SEEK_SET);
     g_autoptr(GString) output = fl_read_all(fd, "its output", FL_MIB, NULL);
     g_auto(GStrv) parts =
-        g_regex_split_simple("^(?:.*? msg=\"|[^A-Za-z\\n]*+)(.+?)\"?\\s*\\z",
-                             output ? output->str : "", G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+        g_regex_split(fl_pattern("(?m)^(?:.*? msg=\"|[^A-Za-z\\n]*+)(.+?)\"?\\s*\\z"),
+                      output ? output->str : "", 0);
 
     if (g_strv_length(parts) < 2)
         return fl_fail(error, "it exited with status %d", exit_code);

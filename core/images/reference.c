@@ -6,6 +6,7 @@
 #define OTHER_TRANSPORT "\\A(docker-daemon|containers-storage|dir):"
 #define PLAINLY_A_PATH "\\A[./]|\\.(tar|tgz|tar\\.(gz|zst|xz|bz2))(:|\\z)"
 #define DIGEST "@sha256:[0-9a-f]{64}"
+#define TAG_BEFORE_DIGEST ":[\\w.-]+(?=" DIGEST ")"
 #define REGISTRY_REFERENCE                                                                         \
     "\\A((\\w[\\w.-]*+|\\[[0-9a-f:]+\\])(:\\d+)?/)?[a-z0-9][a-z0-9._-]*+(/[a-z0-9._-]++)*+"        \
     "(:\\w[\\w.-]*+)?(" DIGEST ")?\\z"
@@ -27,10 +28,8 @@ static bool is_layout(const char *path)
 /* With a digest the tag counts for nothing, and skopeo refuses the two together. */
 static char *normalize_registry(const char *text, GError **error)
 {
-    g_autoptr(GRegex) idle_tag = g_regex_new(":[\\w.-]+(?=" DIGEST ")", G_REGEX_RAW, 0, NULL);
-
     if (fl_matches(REGISTRY_REFERENCE, text))
-        return g_regex_replace_literal(idle_tag, text, -1, 0, "", 0, NULL);
+        return g_regex_replace_literal(fl_pattern(TAG_BEFORE_DIGEST), text, -1, 0, "", 0, NULL);
     (void)fl_fail(error,
                   "this is no image reference; write one such as \"registry.example.com/app:1.2\", "
                   "in lower case and without a scheme or a password, or start a path with \"./\"");

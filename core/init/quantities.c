@@ -17,8 +17,7 @@ static bool carry(struct fl_conversion *conversion, const cJSON *quantity, const
     g_autoptr(cJSON) amount = cJSON_CreateString(text);
 
     /* To Kubernetes, a limit of 0 is none. */
-    if (g_str_has_suffix(key, "_limit") &&
-        g_regex_match_simple("^0+(\\.0*)?[A-Za-z]*$", text, 0, 0))
+    if (g_str_has_suffix(key, "_limit") && fl_matches("^0+(\\.0*)?[A-Za-z]*$", text))
         return true;
     if (!fl_value_normalize(fl_field_find(fields, key), amount, NULL, error)) {
         fl_document_blame(conversion->manifest->document, quantity, error);

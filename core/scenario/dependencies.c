@@ -146,8 +146,8 @@ static bool check_reference(const struct check *check, const cJSON *node, const 
 /* Spring's ${PORT:8080} names no dependency, and stays as it is. */
 static bool check_ports_in(cJSON *string, void *check)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("\\$\\{PORT:([A-Za-z][\\w-]*+)\\}",
-                                               string->valuestring, G_REGEX_RAW, 0);
+    g_auto(GStrv) parts =
+        g_regex_split(fl_pattern("\\$\\{PORT:([A-Za-z][\\w-]*+)\\}"), string->valuestring, 0);
 
     for (guint i = 1; i < g_strv_length(parts); i += 2)
         if (!check_reference(check, string, parts[i]))

@@ -112,7 +112,7 @@ static bool check_plugins_name(fl_scenario *scenario, const cJSON *name, GError 
                           "or guard a live series: %s",
                           text, suggestion);
     return (!fl_closest(text, candidates) && fl_is_metric_name(text) &&
-            !g_regex_match_simple("^(host|cgroup|target)\\.", text, G_REGEX_CASELESS, 0)) ||
+            !fl_matches("(?i)^(host|cgroup|target)\\.", text)) ||
            fl_fail_at(scenario->document, name, error,
                       "unknown series \"%.80s\" (list one of your own under \"metrics\"); %s", text,
                       suggestion);

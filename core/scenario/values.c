@@ -70,8 +70,8 @@ static bool read_bytes(const struct reading *reading, GError **error)
 static bool read_bytes_spelled(const struct reading *reading, const char *pattern,
                                const char *replacement, GError **error)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
-    g_autofree char *text = g_regex_replace(regex, reading->text, -1, 0, replacement, 0, NULL);
+    g_autofree char *text =
+        g_regex_replace(fl_pattern(pattern), reading->text, -1, 0, replacement, 0, NULL);
     struct reading respelled = *reading;
 
     respelled.text = text ? text : reading->text;
@@ -80,12 +80,12 @@ static bool read_bytes_spelled(const struct reading *reading, const char *patter
 
 static bool read_bandwidth(const struct reading *reading, GError **error)
 {
-    return read_bytes_spelled(reading, "\\s*/\\s*s(ec)?\\s*$", "", error);
+    return read_bytes_spelled(reading, "(?i)\\s*/\\s*s(ec)?\\s*$", "", error);
 }
 
 static bool read_tool_size(const struct reading *reading, GError **error)
 {
-    return read_bytes_spelled(reading, "([kmgt])b?\\s*$", "\\1i", error);
+    return read_bytes_spelled(reading, "(?i)([kmgt])b?\\s*$", "\\1i", error);
 }
 
 static bool read_switch(const struct reading *reading, GError **error)
@@ -165,7 +165,7 @@ static bool read_mount_point(const struct reading *reading, GError **error)
 {
     g_autofree char *path = g_canonicalize_filename(reading->text, "/");
 
-    if (reading->text[0] != '/' || g_regex_match_simple("/\\.\\.(/|$)", reading->text, 0, 0))
+    if (reading->text[0] != '/' || fl_matches("/\\.\\.(/|$)", reading->text))
         return fl_fail(error, "this is a path in the container; start it with \"/\", and leave out "
                               "any \"..\"");
     return path[strspn(path, "/")]
@@ -235,7 +235,7 @@ static bool read_cpuset(const struct reading *reading, GError **error)
 
 static bool read_user(const struct reading *reading, GError **error)
 {
-    if (!g_regex_match_simple("^[^:\\s-][^:\\s]*(:[^:\\s]+)?$", reading->text, 0, 0))
+    if (!fl_matches("^[^:\\s-][^:\\s]*(:[^:\\s]+)?$", reading->text))
         return fl_fail(error, "\"%s\" is not a user; write \"name\", \"uid\" or \"uid:gid\"",
                        reading->text);
     return store_text(reading, reading->text);
@@ -354,7 +354,7 @@ static bool read_proportion(const struct reading *reading, GError **error)
 static bool read_pointer(const struct reading *reading, GError **error)
 {
     return (cJSON_IsString(reading->value) &&
-            g_regex_match_simple("\\A(/([^/~]|~[01])*+)++\\z", reading->text, 0, 0)) ||
+            fl_matches("\\A(/([^/~]|~[01])*+)++\\z", reading->text)) ||
            fl_fail(error, "this is not a JSON pointer; write one such as \"/latency/p99\", with "
                           "~1 for a \"/\" in a key and ~0 for a \"~\"");
 }

@@ -36,7 +36,7 @@ static const char *find_slip(const char *text, size_t line_index)
     }
     g_autofree char *line = g_strndup(at, strcspn(at, "\r\n"));
     for (size_t i = 0; i < G_N_ELEMENTS(slips); i++)
-        if (g_regex_match_simple(slips[i][0], line, G_REGEX_RAW, 0))
+        if (fl_matches(slips[i][0], line))
             return slips[i][1];
     return NULL;
 }

@@ -1,4 +1,5 @@
 #include "core/scenario/yaml.h"
+#include "lib/text.h"
 
 #include <yaml.h>
 
@@ -22,11 +23,9 @@ static int add_scalar(yaml_document_t *document, const char *text, bool is_plain
 
 static int add_text(yaml_document_t *document, const char *text)
 {
-    GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
-
     return add_scalar(document, text,
-                      g_regex_match_simple(PLAIN_START, text, flags, 0) &&
-                          !g_regex_match_simple(RETYPED_WORD "|" NEEDS_CARE, text, flags, 0));
+                      fl_matches("(?i)" PLAIN_START, text) &&
+                          !fl_matches("(?i)" RETYPED_WORD "|" NEEDS_CARE, text));
 }
 
 static int add_node(yaml_document_t *document, const cJSON *node)

@@ -12,7 +12,7 @@ bool fl_outcome_parse_status(const char *text, int *ret_status, GError **error)
         *ret_status = FL_STATUS_UNKNOWN;
     else if (g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT8, &code, NULL))
         *ret_status = (int)code;
-    else if (g_regex_match_simple("^[A-Z][A-Z0-9+-]*$", text, G_REGEX_RAW, 0))
+    else if (fl_matches("^[A-Z][A-Z0-9+-]*$", text))
         *ret_status = FL_STATUS_SIGNAL;
     else
         return fl_fail(error,

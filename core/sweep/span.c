@@ -49,8 +49,8 @@ static bool read_times(struct fl_span *span, const char *low, const char *high)
 static bool read_alike(struct fl_span *span, const char *low, const char *high)
 {
     static const char pattern[] = "\\A(.*?)(\\d+)(?:\\.(\\d{1,9}))?(\\D*)\\z";
-    g_auto(GStrv) left = g_regex_split_simple(pattern, low, G_REGEX_RAW, 0);
-    g_auto(GStrv) right = g_regex_split_simple(pattern, high, G_REGEX_RAW, 0);
+    g_auto(GStrv) left = g_regex_split(fl_pattern(pattern), low, 0);
+    g_auto(GStrv) right = g_regex_split(fl_pattern(pattern), high, 0);
 
     if (g_strv_length(left) < 5 || g_strv_length(right) < 5 || !fl_streq(left[1], right[1]) ||
         !fl_streq(left[4], right[4]))
