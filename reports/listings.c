@@ -1,5 +1,6 @@
 #include "reports/listings.h"
 
+#include "lib/text.h"
 #include "reports/layout.h"
 
 enum {
@@ -191,4 +192,26 @@ void fl_listing_resume(GString *out, const cJSON *listing)
 {
     g_string_append(out, fl_json_flag(listing, "was_stopped") ? "Runs can start again.\n"
                                                               : "Runs were not blocked.\n");
+}
+
+void fl_listing_attempt(GString *out, const cJSON *attempt)
+{
+    g_autoptr(GPtrArray) outcomes = g_ptr_array_new();
+    const char *folder = fl_json_string(attempt, "result");
+    int deleted = (int)fl_json_number(attempt, "results_deleted", 0);
+
+    fl_listing_cleanup(out, attempt);
+    if (deleted)
+        g_string_append_printf(out, "Deleted %d old result%s.\n", deleted, deleted > 1 ? "s" : "");
+    if (folder)
+        fl_layout_paragraph(out, "Result: ", "%s", folder);
+    if (fl_json_string(attempt, "reason"))
+        fl_layout_paragraph(out, "Reason: ", "%s", fl_json_string(attempt, "reason"));
+    if (fl_json_string(attempt, "textfile"))
+        fl_layout_paragraph(out, "Metrics: ", "%s", fl_json_string(attempt, "textfile"));
+    FL_JSON_EACH (outcome, fl_json_get(attempt, "outcome"))
+        if (cJSON_IsTrue(outcome))
+            g_ptr_array_add(outcomes, outcome->string);
+    g_autofree char *list = fl_join_words(outcomes, "and");
+    fl_layout_paragraph(out, "Outcome: ", "%s", list);
 }

@@ -2,7 +2,6 @@
 
 #include "lib/result.h"
 #include "lib/text.h"
-#include "lib/units.h"
 #include "reports/advice.h"
 #include "reports/colour.h"
 #include "reports/conclusions.h"
@@ -17,7 +16,7 @@ enum {
     UNJUDGED_ROWS_MAX = 30,
 };
 
-static int longest_arm_name(const cJSON *entry)
+int fl_terminal_arm_columns(const cJSON *entry)
 {
     int width = 0;
 
@@ -55,7 +54,7 @@ static void render_title(GString *out, const cJSON *entry, const cJSON *result, 
     g_string_append_c(out, '\n');
 }
 
-static void render_heading(GString *out, const cJSON *entry, const cJSON *result)
+void fl_terminal_heading(GString *out, const cJSON *entry, const cJSON *result)
 {
     render_title(out, entry, result, fl_json_get(entry, "point"), shared_jdk(entry));
 }
@@ -73,7 +72,7 @@ static bool has_variables(const cJSON *arm)
 }
 
 /* The first arm in full, and the others by how they differ from it. */
-static void render_arms(GString *out, const cJSON *entry)
+void fl_terminal_arms(GString *out, const cJSON *entry)
 {
     const cJSON *first = fl_json_first(fl_json_get(entry, "arms"));
     g_autoptr(GString) lines = g_string_new(NULL);
@@ -91,7 +90,7 @@ static void render_arms(GString *out, const cJSON *entry)
             g_string_append_printf(text, " (on JDK %s)", jdk_of(arm));
         if (fl_json_string(arm, "reason") && !fl_result_has_verdict(entry, FL_VERDICT_UNSUPPORTED))
             g_string_printf(text, "not run: %s", fl_json_string(arm, "reason"));
-        fl_layout_definition(lines, longest_arm_name(entry), arm->string, text->str);
+        fl_layout_definition(lines, fl_terminal_arm_columns(entry), arm->string, text->str);
     }
     fl_layout_fold(out, g_string_append_c(lines, '\n')->str);
 }
@@ -162,7 +161,7 @@ static void render_images(GString *out, struct fl_points points)
         fl_layout_paragraph(out, "Image: ", "%s", image->valuestring);
 }
 
-static void render_caveats(GString *out, const cJSON *entry)
+void fl_terminal_caveats(GString *out, const cJSON *entry)
 {
     FL_JSON_EACH (simulation, fl_json_get(entry, "simulations"))
         fl_layout_paragraph(out, "Simulated: ", "%s. %s", simulation->string,
@@ -176,7 +175,7 @@ void fl_terminal_shared_caveats(GString *out, struct fl_points points)
     g_autoptr(cJSON) all = fl_entries_caveats(points);
 
     render_images(out, points);
-    render_caveats(out, all);
+    fl_terminal_caveats(out, all);
 }
 
 static void render_failed_output(GString *out, const cJSON *trial, const char *folder)
@@ -224,9 +223,9 @@ void fl_terminal_entry(GString *out, const cJSON *entry, const cJSON *result, co
     bool has_run =
         !fl_result_has_verdict(entry, FL_VERDICT_UNSUPPORTED) && fl_json_get(entry, "duration");
 
-    render_heading(out, entry, result);
+    fl_terminal_heading(out, entry, result);
     if (has_run) {
-        render_arms(out, entry);
+        fl_terminal_arms(out, entry);
         render_table(out, entry);
     }
     if (!fl_json_string(entry, "reason"))
@@ -236,7 +235,7 @@ void fl_terminal_entry(GString *out, const cJSON *entry, const cJSON *result, co
             render_findings(out, arm);
         render_target(out, entry);
         render_images(out, (struct fl_points){entry, 1});
-        render_caveats(out, entry);
+        fl_terminal_caveats(out, entry);
     }
     fl_terminal_failed_output(out, entry, folder);
     if (fl_json_string(entry, "reason"))
@@ -276,74 +275,4 @@ void fl_terminal_story(GString *out, const cJSON *result, const char *folder)
         fl_layout_definition(out, (int)strlen("What was checked"), row->pdata[0], row->pdata[1]);
     }
     render_ending(g_string_append_c(out, '\n'), NULL, folder, "Verdict: ", result);
-}
-
-static void append_limits_of(GString *text, const char *role, const char *name, const cJSON *limits)
-{
-    g_string_append_printf(text, "; for %s %s", role, name);
-    FL_JSON_EACH (limit, limits)
-        g_string_append_printf(text, ", %s=%s", limit->string, limit->valuestring);
-    if (!fl_json_first(limits))
-        g_string_append(text, ", no change");
-}
-
-static void render_planned_limits(GString *out, const cJSON *entry)
-{
-    g_string_append(out, "Each trial would get a fresh cgroup with:\n");
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        const cJSON *target = fl_json_get(arm, "target");
-        g_autofree char *timeout = fl_format_value(fl_json_number(arm, "timeout", 0), "seconds");
-        FL_JSON_EACH (limit, fl_json_get(arm, "limits"))
-            g_string_append_printf(text, "%s=%s, ", limit->string, limit->valuestring);
-        g_string_append_printf(text, "%sfor at most %s", text->len ? "" : "no limits, ", timeout);
-        FL_JSON_EACH (neighbor, fl_json_get(arm, "neighbor_limits"))
-            append_limits_of(text, "the neighbor", neighbor->string, neighbor);
-        FL_JSON_EACH (dependency, fl_json_get(arm, "dependencies"))
-            append_limits_of(text, "the dependency", dependency->string,
-                             fl_json_get(dependency, "limits"));
-        if (target)
-            append_limits_of(text, "the target", fl_json_string(target, "found"),
-                             fl_json_get(target, "limits"));
-        fl_layout_definition(out, longest_arm_name(entry), arm->string, text->str);
-    }
-    g_string_append_c(out, '\n');
-}
-
-/* Only a ratio can earn more rounds. */
-static char *count_planned_trials(const cJSON *entry)
-{
-    double fewest = fl_json_number(fl_json_get(entry, "scenario"), "trials", 0);
-    double most = fl_json_number(fl_json_get(entry, "scenario"), "max_trials", 0);
-
-    FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (fl_json_get(expectation, "versus") && most > fewest)
-            return g_strdup_printf("%.0f to %.0f trials", fewest, most);
-    return g_strdup_printf("%.0f trial%s", fewest, fewest == 1 ? "" : "s");
-}
-
-void fl_terminal_plan(GString *out, const cJSON *entry, const cJSON *result)
-{
-    const cJSON *scenario = fl_json_get(entry, "scenario");
-    g_autofree char *trials = count_planned_trials(entry);
-
-    render_heading(out, entry, result);
-    render_arms(out, entry);
-    render_planned_limits(out, entry);
-    fl_layout_paragraph(out, "", "The plugin %s would run %s of each arm. %s",
-                        fl_json_string(scenario, "plugin"), trials,
-                        fl_json_first(fl_json_get(entry, "expectations"))
-                            ? "They would be judged on:"
-                            : "Nothing would be checked.");
-    FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
-        g_autofree char *sentence = fl_sentence_expectation(entry, expectation);
-        fl_layout_paragraph(out, "  - ", "%s", sentence);
-    }
-    g_string_append_c(out, '\n');
-    render_caveats(out, entry);
-    if (fl_json_string(entry, "reason"))
-        fl_layout_paragraph(out, "Dry run: ", "the verdict would be %s: %s",
-                            fl_json_string(entry, "verdict"), fl_json_string(entry, "reason"));
-    else
-        fl_layout_paragraph(out, "Dry run: ", "this host can run it. Nothing was started.");
 }

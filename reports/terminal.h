@@ -12,8 +12,13 @@ void fl_terminal_closing(GString *out, const cJSON *result, const char *folder);
 /* A stored result in short: the answers that its reports open with. */
 void fl_terminal_story(GString *out, const cJSON *result, const char *folder);
 
-/* What a scenario would do, from the entry of a dry run. */
-void fl_terminal_plan(GString *out, const cJSON *entry, const cJSON *result);
+/* The parts of an entry's report that a dry run has too. */
+void fl_terminal_heading(GString *out, const cJSON *entry, const cJSON *result);
+void fl_terminal_arms(GString *out, const cJSON *entry);
+void fl_terminal_caveats(GString *out, const cJSON *entry);
+
+/* The width of a column of the arms' names. */
+int fl_terminal_arm_columns(const cJSON *entry);
 
 /* The rest are for reports on several entries. This is the heading that they share. */
 void fl_terminal_title(GString *out, const cJSON *entry, const cJSON *result);

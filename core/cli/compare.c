@@ -4,6 +4,7 @@
 #include "core/cli/session.h"
 #include "core/compare/fitness.h"
 #include "core/compare/forecast.h"
+#include "core/compare/unknown_flags.h"
 #include "core/images/reference.h"
 #include "core/runner/record.h"
 #include "core/scenario/sides.h"
@@ -109,7 +110,7 @@ static void describe_side(const fl_session *session, const struct sides *sides, 
         fl_json_put_text(entry, "side", side_names[side]);
         FL_JSON_EACH (value, point)
             fl_json_put_copy(fl_json_get(entry, "point"), value->string, value);
-        fl_fitness_record_flags(plan, entry);
+        fl_unknown_flags_record(plan, entry);
     }
 }
 

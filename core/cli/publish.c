@@ -4,35 +4,11 @@
 #include "core/schedule/outcome.h"
 #include "core/schedule/textfile.h"
 #include "lib/result.h"
-#include "lib/text.h"
-#include "reports/layout.h"
 #include "reports/listings.h"
 #include "reports/prometheus.h"
 
 #include <signal.h>
 #include <time.h>
-
-static void render(GString *out, const cJSON *attempt)
-{
-    g_autoptr(GPtrArray) outcomes = g_ptr_array_new();
-    const char *folder = fl_json_string(attempt, "result");
-    int deleted = (int)fl_json_number(attempt, "results_deleted", 0);
-
-    fl_listing_cleanup(out, attempt);
-    if (deleted)
-        g_string_append_printf(out, "Deleted %d old result%s.\n", deleted, deleted > 1 ? "s" : "");
-    if (folder)
-        fl_layout_paragraph(out, "Result: ", "%s", folder);
-    if (fl_json_string(attempt, "reason"))
-        fl_layout_paragraph(out, "Reason: ", "%s", fl_json_string(attempt, "reason"));
-    if (fl_json_string(attempt, "textfile"))
-        fl_layout_paragraph(out, "Metrics: ", "%s", fl_json_string(attempt, "textfile"));
-    FL_JSON_EACH (outcome, fl_json_get(attempt, "outcome"))
-        if (cJSON_IsTrue(outcome))
-            g_ptr_array_add(outcomes, outcome->string);
-    g_autofree char *list = fl_join_words(outcomes, "and");
-    fl_layout_paragraph(out, "Outcome: ", "%s", list);
-}
 
 /* Why the attempt has no result to show, or NULL. */
 static const char *explain_absence(const fl_history *history, int status)
@@ -105,6 +81,6 @@ int fl_command_publish(const struct fl_arguments *arguments)
     for (guint i = 0; i < history->failures->len; i++)
         fl_cli_complain("%s", (const char *)history->failures->pdata[i]);
     bool is_written = !textfile || write_textfile(textfile, attempt, result);
-    int exit_code = fl_cli_print_cleanup(arguments, attempt, leftovers, render);
+    int exit_code = fl_cli_print_cleanup(arguments, attempt, leftovers, fl_listing_attempt);
     return exit_code || (is_written && !history->failures->len) ? exit_code : FL_VERDICT_ERROR;
 }

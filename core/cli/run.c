@@ -6,6 +6,7 @@
 #include "core/shard/plan.h"
 #include "core/sweep/cliffs.h"
 #include "core/sweep/matrix.h"
+#include "reports/dry_run.h"
 #include "reports/shards.h"
 #include "reports/sweeps.h"
 #include "reports/terminal.h"
@@ -73,7 +74,7 @@ static int show_plans(const fl_session *session)
 
     FL_JSON_EACH (entry, fl_json_get(session->result, "scenarios")) {
         g_string_append(out, out->len ? "\n" : "");
-        fl_terminal_plan(out, entry, session->result);
+        fl_dry_run_render(out, entry, session->result);
     }
     if (session->arguments->shard)
         fl_shards_plan(out, session->result);

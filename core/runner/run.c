@@ -1,7 +1,7 @@
 #include "core/runner/run.h"
 
 #include "containers/state.h"
-#include "core/compare/fitness.h"
+#include "core/compare/unknown_flags.h"
 #include "core/runner/activity.h"
 #include "core/runner/outlook.h"
 #include "core/runner/pair_rounds.h"
@@ -157,7 +157,7 @@ void fl_run_pair(fl_run *run, fl_plan *const plans[2], cJSON *const entries[2],
     for (int side = 0; side < 2 && !obstacle_to(run, plans[!side]); side++) {
         settle(run, plans[side], entries[side]);
         if (!fl_lab_is_aborted(run->lab))
-            fl_fitness_record_flags(plans[side], entries[side]);
+            fl_unknown_flags_record(plans[side], entries[side]);
     }
 
     g_autofree char *old_folder = folder_for(run, entries[0]);
