@@ -69,17 +69,18 @@ static bool load_pairs(fl_session *session, const char *path, const GString *tex
     if (!load_side(session, path, text, sides, 0, old, error) ||
         !load_side(session, path, text, sides, 1, new, error))
         return false;
-    bool is_legacy = fl_fitness_uses_legacy_shares(new->pdata[0]);
+    bool mimics_old = fl_fitness_mimics_old_jdk(new->pdata[0]);
     if (!session->arguments->operands[0] &&
-        (is_legacy || fl_fitness_pins_jdk(old->pdata[0]) || fl_fitness_pins_jdk(new->pdata[0]))) {
+        (mimics_old || fl_fitness_pins_jdk(old->pdata[0]) || fl_fitness_pins_jdk(new->pdata[0]))) {
         fl_session_warn(session, "passing over %s, which would hide a change of JDK", path);
         return true;
     }
-    if (is_legacy &&
+    if (mimics_old &&
         (((const struct sides *)sides)->jdks[0] || ((const struct sides *)sides)->images[0]))
         fl_session_warn(session,
-                        "%s: legacy_shares hides a change in how JDKs count CPUs; "
-                        "cpu-shares-ignored shows it",
+                        "%s is tagged " FL_MIMICS_OLD_JDK_TAG
+                        ", so it may hide what the new JDK changes; "
+                        "compare those tagged " SUITE_TAG " too",
                         path);
     while (old->len) {
         g_ptr_array_add(session->scenarios, g_ptr_array_steal_index(old, 0));

@@ -84,8 +84,8 @@ void fl_compare_decisions(const struct fl_pair *pair, cJSON *changes)
 {
     if (misses_decisions(pair->new))
         fl_change_say(fl_change_add(changes, FL_NOT_COMPARED, pair->new, NULL, NULL),
-                      "This plugin does not record the JVM's decisions; service and "
-                      "jvm-ergonomics do.");
+                      "This plugin does not record the JVM's decisions. Use one for which "
+                      "`faultlab describe` lists the metric collector.");
     FL_JSON_EACH (arm, fl_json_get(pair->new, "arms"))
         for (size_t i = 0; i < G_N_ELEMENTS(decisions); i++)
             if (fl_sample_always_differ(fl_pair_old_arm(pair, arm), arm, decisions[i].metric))

@@ -67,11 +67,7 @@ bool fl_fitness_pins_jdk(const fl_scenario *scenario)
     return false;
 }
 
-bool fl_fitness_uses_legacy_shares(const fl_scenario *scenario)
+bool fl_fitness_mimics_old_jdk(const fl_scenario *scenario)
 {
-    for (guint i = 0; i < scenario->arms->len; i++)
-        if (cJSON_IsTrue(fl_json_follow(((const fl_arm *)scenario->arms->pdata[i])->settings,
-                                        "params.legacy_shares")))
-            return true;
-    return false;
+    return fl_json_has_string(fl_json_get(scenario->root, "tags"), FL_MIMICS_OLD_JDK_TAG);
 }

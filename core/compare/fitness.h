@@ -11,5 +11,7 @@ const char *fl_fitness_ignores_image(const fl_scenario *scenario);
 
 bool fl_fitness_pins_jdk(const fl_scenario *scenario);
 
-/* That makes a new JDK read CPU shares as an old one does, and so hides the change. */
-bool fl_fitness_uses_legacy_shares(const fl_scenario *scenario);
+/* A scenario with this tag makes a new JDK act as an old one does, and so hides the change. */
+#define FL_MIMICS_OLD_JDK_TAG "mimics-old-jdk"
+
+bool fl_fitness_mimics_old_jdk(const fl_scenario *scenario);

@@ -204,6 +204,8 @@ SCRIPT
     STAGE=$PWD compare 0 --dry-run --json
     json_is stdout '[.comparison.forecast[].scenario] | index("cpu-shares")' null
     says stderr "cpu-shares.json, which would hide a change of JDK"
+    compare 0 cpu-shares --dry-run
+    says stderr "cpu-shares.json is tagged mimics-old-jdk"
 }
 
 @test "an interrupted comparison is aborted, and leaves nothing" {
