@@ -1,5 +1,6 @@
 #include "core/compare/expectations.h"
 
+#include "core/compare/frequency.h"
 #include "core/compare/incidents.h"
 #include "core/judge/judge.h"
 #include "lib/text.h"
@@ -57,8 +58,8 @@ static struct fl_judged match(const struct fl_pair *pair, const cJSON *new)
     return judged;
 }
 
-void fl_judged_report(const struct fl_judged *judged, enum fl_change_kind kind, const char *finding,
-                      cJSON *changes)
+cJSON *fl_judged_report(const struct fl_judged *judged, enum fl_change_kind kind,
+                        const char *finding, cJSON *changes)
 {
     const struct fl_pair *pair = judged->pair;
     g_autofree char *before = fl_sentence_expectation(pair->old, judged->old);
@@ -75,6 +76,7 @@ void fl_judged_report(const struct fl_judged *judged, enum fl_change_kind kind, 
     if (!is_between_sides(pair, judged->new))
         fl_json_put_text(change, "old", before);
     fl_json_put_text(change, "new", after);
+    return change;
 }
 
 static bool lacks_its_symptom(const cJSON *entry)
@@ -118,7 +120,7 @@ static void compare_plain(const struct fl_judged *judged, cJSON *changes)
         fl_judged_report(judged, FL_EXPECTATION_UNDECIDED,
                          "It is too early to say whether an expectation has begun to fail",
                          changes);
-    else if (judged->after == FL_NOT_MET)
+    else if (judged->after == FL_NOT_MET && !fl_compare_frequency(judged, changes))
         fl_judged_report(judged, FL_EXPECTATION_FAILS_ON_BOTH, "An expectation fails on both sides",
                          changes);
 }

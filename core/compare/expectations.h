@@ -12,8 +12,8 @@ struct fl_judged {
     enum fl_verdict after;
 };
 
-/* Adds a change that says `finding`, and then what each side measured. */
-void fl_judged_report(const struct fl_judged *judged, enum fl_change_kind kind, const char *finding,
-                      cJSON *changes);
+/* Adds and returns a change that says `finding`, and then what each side measured. */
+cJSON *fl_judged_report(const struct fl_judged *judged, enum fl_change_kind kind,
+                        const char *finding, cJSON *changes);
 
 void fl_compare_expectations(const struct fl_pair *pair, cJSON *changes);

@@ -1,13 +1,12 @@
 #include "core/compare/incidents.h"
 
+#include "core/compare/frequency.h"
 #include "core/judge/sample.h"
 #include "lib/text.h"
 
 #include <math.h>
 
 static const double LEVEL = 0.01;
-
-static const char UNDECIDED[] = "It is too early to say whether this is new";
 
 static const cJSON *new_arm(const struct fl_judged *symptom, const char *role)
 {
@@ -70,19 +69,6 @@ static void explain_lost_value(const struct fl_judged *symptom, cJSON *changes)
         fl_judged_report(symptom, FL_INCIDENT_CURED, "Cured", changes);
 }
 
-/* A hang in some trials is an incident too, though it does not meet the expectation. */
-static void compare_sporadic(const struct fl_judged *symptom, cJSON *changes)
-{
-    double chance = fl_stats_chance_all_on_one_side(fl_result_trials_showing(symptom->new),
-                                                    (int)fl_json_number(symptom->old, "trials", 0),
-                                                    (int)fl_json_number(symptom->new, "trials", 0));
-
-    if (chance <= LEVEL)
-        fl_judged_report(symptom, FL_INCIDENT_EXPOSED, "New, in some trials", changes);
-    else
-        fl_judged_report(symptom, FL_INCIDENT_UNDECIDED, UNDECIDED, changes);
-}
-
 static void compare_vanished(const struct fl_judged *symptom, cJSON *changes)
 {
     if (!fl_json_get(symptom->new, "versus"))
@@ -93,6 +79,7 @@ static void compare_vanished(const struct fl_judged *symptom, cJSON *changes)
         explain_lost_ratio(symptom, changes);
 }
 
+/* A hang in some trials is an incident too, though it does not meet the expectation. */
 void fl_compare_incident(const struct fl_judged *symptom, cJSON *changes)
 {
     bool showed = symptom->before == FL_MET || fl_result_trials_showing(symptom->old) > 0;
@@ -100,12 +87,10 @@ void fl_compare_incident(const struct fl_judged *symptom, cJSON *changes)
 
     if (symptom->before == FL_MET && symptom->after == FL_NOT_MET && !shows_in_some)
         compare_vanished(symptom, changes);
-    else if (showed)
-        return;
-    else if (shows_in_some)
-        compare_sporadic(symptom, changes);
+    else if (showed || shows_in_some)
+        fl_compare_frequency(symptom, changes);
     else if (symptom->before == FL_NOT_MET && symptom->after == FL_MET)
         fl_judged_report(symptom, FL_INCIDENT_EXPOSED, "New", changes);
     else if (symptom->after != FL_NOT_MET)
-        fl_judged_report(symptom, FL_INCIDENT_UNDECIDED, UNDECIDED, changes);
+        fl_judged_report(symptom, FL_INCIDENT_UNDECIDED, FL_MAYBE_NEW, changes);
 }

@@ -91,12 +91,20 @@ int fl_stats_fewest_for(double level)
     return count;
 }
 
-double fl_stats_chance_all_on_one_side(int hits, int m, int n)
+static double log_choose(double n, double k)
 {
-    double chance = 1;
+    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1);
+}
 
-    for (int i = 0; i < hits; i++)
-        chance *= (double)(n - i) / (m + n - i);
+double fl_stats_chance_of_rise(struct fl_share before, struct fl_share after)
+{
+    int hits = before.hits + after.hits;
+    double log_total = log_choose(before.trials + after.trials, hits);
+    double chance = 0;
+
+    for (int late = after.hits; late <= MIN(hits, after.trials); late++)
+        chance += exp(log_choose(after.trials, late) + log_choose(before.trials, hits - late) -
+                      log_total);
     return chance;
 }
 

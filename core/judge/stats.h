@@ -1,4 +1,4 @@
-/* Medians, and the ratio between two arms with its Mann-Whitney interval. */
+/* Medians, the ratio between two arms with its Mann-Whitney interval, and Fisher's test. */
 #pragma once
 
 #include <stdbool.h>
@@ -17,6 +17,11 @@ struct fl_ratio {
     double high;
 };
 
+struct fl_share {
+    int hits;
+    int trials;
+};
+
 double fl_stats_median(struct fl_sample sample);
 
 /* The largest u with P(U <= u) <= level, or -1. Exact up to 50 a side, then approximate. */
@@ -25,8 +30,8 @@ int64_t fl_stats_critical_u(size_t m, size_t n, double level);
 /* The fewest values a side with which an interval at this level exists. */
 int fl_stats_fewest_for(double level);
 
-/* The chance that `hits` of m + n trials all fall among the n, if the sides do not differ. */
-double fl_stats_chance_all_on_one_side(int hits, int m, int n);
+/* Fisher's one-sided tail: the chance of so many hits in `after`, if the sides do not differ. */
+double fl_stats_chance_of_rise(struct fl_share before, struct fl_share after);
 
 /* Hodges-Lehmann, of values that are not negative. Each bound is one-sided, at `level`. */
 struct fl_ratio fl_stats_ratio(struct fl_sample top, struct fl_sample bottom, double level);

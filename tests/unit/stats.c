@@ -192,6 +192,26 @@ TEST(a_factor_of_two_from_the_bound_is_nearly_always_met)
     assert_percentages((struct experiment){1, 2, 2000}, 99, 100.001, 0);
 }
 
+TEST(fishers_tail_matches_counted_tables)
+{
+    static const struct {
+        struct fl_share before;
+        struct fl_share after;
+        double chance;
+    } tables[] = {
+        {{1, 4}, {3, 4}, 17.0 / 70},
+        {{0, 5}, {5, 5}, 1.0 / 252},
+        {{1, 20}, {2, 20}, 0.5},
+        {{0, 3}, {2, 7}, 21.0 / 45},
+        {{9, 9}, {0, 4}, 1},
+        {{0, 0}, {3, 5}, 1},
+        {{1, 20}, {20, 20}, 20.0 / 131282408400},
+    };
+
+    EACH_INDEX (i, tables)
+        assert_near(fl_stats_chance_of_rise(tables[i].before, tables[i].after), tables[i].chance);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +222,7 @@ int main(void)
         cmocka_unit_test(at_the_bound_each_wrong_verdict_stays_under_5_percent),
         cmocka_unit_test(that_holds_with_many_more_looks),
         cmocka_unit_test(a_factor_of_two_from_the_bound_is_nearly_always_met),
+        cmocka_unit_test(fishers_tail_matches_counted_tables),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

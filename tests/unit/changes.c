@@ -1,0 +1,91 @@
+/* What a comparison makes of two stored entries. */
+#include "core/compare/verdict.h"
+#include "core/judge/stats.h"
+#include "lib/text.h"
+#include "tests/unit/testing.h"
+
+#define ENTRY(verdict, arms, rest)                                                                 \
+    "{'name': 'a', 'verdict': '" verdict "', 'metrics': {'lat': {}}, 'arms': {" arms "}" rest "}"
+#define ARM(name, trials) "'" name "': {'trials': [" trials "]}"
+#define SOUND(metrics) "{'status': 'ok', 'metrics': {" metrics "}}"
+#define WORKING ENTRY("met", ARM("x", SOUND("'lat': 1")), "")
+
+static cJSON *parse(const char *text)
+{
+    g_autofree char *json = g_strdelimit(g_strdup(text), "'", '"');
+    cJSON *tree = cJSON_Parse(json);
+
+    assert_that(tree, "%s", json);
+    return tree;
+}
+
+/* `expected` is the exit code, and then the kinds of the changes. `gated` may be NULL. */
+static void assert_compares(const char *entries, const char *gated, const char *expected)
+{
+    g_autofree char *text = g_strdup_printf("{'scenarios': [%s], 'changes': []}", entries);
+    g_autoptr(cJSON) result = parse(text);
+    g_autoptr(cJSON) draft = cJSON_CreateArray();
+    g_autoptr(GString) actual = g_string_new(NULL);
+    const char *const metrics[] = {gated, NULL};
+    struct fl_gate gate = {gated ? metrics : NULL, 1};
+
+    g_string_printf(actual, "%d", fl_compare_all(result, &gate, NULL, draft));
+    FL_JSON_EACH (change, fl_json_get(result, "changes"))
+        g_string_append_printf(actual, " %s", fl_json_string(change, "change"));
+    assert_that(fl_streq(actual->str, expected), "%s gives \"%s\", not \"%s\"", entries,
+                actual->str, expected);
+}
+
+static char *entry_with(const char *role, struct fl_share bad)
+{
+    int failed = fl_streq(role, "symptom") ? bad.trials - bad.hits : bad.hits;
+
+    return g_strdup_printf(
+        ENTRY("not_met", ARM("x", SOUND("'lat': 1")),
+              ", 'expectations': [{'shows': '%s', 'metric': 'lat', 'arm': 'x', "
+              "'equals': 1, 'verdict': '%s', 'trials': %d, 'failed_trials': %d}]"),
+        role, failed ? "not_met" : "met", bad.trials, failed);
+}
+
+TEST(a_rise_in_bad_trials_fails_once_it_is_beyond_chance)
+{
+    static const struct {
+        const char *role;
+        struct fl_share before;
+        struct fl_share after;
+        const char *gated;
+        const char *expected;
+    } cases[] = {
+        {"cure", {1, 20}, {20, 20}, NULL, "1 expectation_failed"},
+        {"cure", {1, 20}, {9, 20}, NULL, "3 expectation_undecided"},
+        {"cure", {1, 20}, {5, 20}, NULL, "0 expectation_undecided"},
+        {"cure", {1, 20}, {2, 20}, NULL, "0 expectation_fails_on_both"},
+        {"cure", {20, 20}, {1, 20}, NULL, "0 expectation_fails_on_both"},
+        {"cure", {0, 20}, {1, 20}, NULL, "1 expectation_failed"},
+        {"symptom", {1, 20}, {20, 20}, NULL, "1 incident_worsened"},
+        {"symptom", {1, 20}, {15, 20}, NULL, "1 incident_worsened"},
+        {"symptom", {1, 20}, {9, 20}, NULL, "3 incident_undecided"},
+        {"symptom", {1, 20}, {5, 20}, "lat", "0 incident_undecided"},
+        {"symptom", {1, 20}, {2, 20}, NULL, "0"},
+        {"symptom", {20, 20}, {1, 20}, NULL, "0"},
+        {"symptom", {20, 20}, {20, 20}, NULL, "0"},
+        {"symptom", {0, 20}, {7, 20}, NULL, "1 incident_exposed"},
+        {"symptom", {0, 20}, {2, 20}, NULL, "3 incident_undecided"},
+    };
+
+    EACH_INDEX (i, cases) {
+        g_autofree char *old = entry_with(cases[i].role, cases[i].before);
+        g_autofree char *new = entry_with(cases[i].role, cases[i].after);
+        g_autofree char *both = g_strjoin(",", old, new, NULL);
+        assert_compares(both, cases[i].gated, cases[i].expected);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rise_in_bad_trials_fails_once_it_is_beyond_chance),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
