@@ -9,20 +9,24 @@ static const char *reason_in(const cJSON *record)
     return reason ? reason : "no reason was recorded";
 }
 
+static const char *name_side(const struct fl_pair *pair, const cJSON *entry)
+{
+    if (fl_result_verdict(pair->old) == fl_result_verdict(pair->new))
+        return "either";
+    return entry == pair->new ? "the new" : "the old";
+}
+
 /* An error that is no arm's, such as a cgroup that could not be made, says nothing of the JDK. */
 static bool check_side(const struct fl_pair *pair, const cJSON *entry, cJSON *changes)
 {
     bool has_failed =
         fl_result_has_verdict(entry, FL_VERDICT_ERROR) && !fl_result_blames_arm(entry);
-    bool is_alike =
-        fl_streq(fl_json_string(pair->old, "verdict"), fl_json_string(pair->new, "verdict"));
-    const char *side = is_alike ? "either" : entry == pair->new ? "the new" : "the old";
 
     if (!has_failed && !fl_result_has_verdict(entry, FL_VERDICT_UNSUPPORTED))
         return true;
     cJSON *change = fl_change_add(changes, has_failed ? FL_SCENARIO_FAILED : FL_NOT_COMPARED,
                                   pair->new, NULL, NULL);
-    fl_change_say(change, "It cannot run on %s side: %s", side, reason_in(entry));
+    fl_change_say(change, "It cannot run on %s side: %s", name_side(pair, entry), reason_in(entry));
     return false;
 }
 
@@ -73,6 +77,17 @@ static bool compare_arm(const struct fl_pair *pair, const cJSON *arm, cJSON *cha
     return fl_result_arm_works(old_arm) || fl_result_failed_trial(arm);
 }
 
+/* Its trials so far can still fail the gate, but its expectations were never judged. */
+static void check_finished(const struct fl_pair *pair, cJSON *changes)
+{
+    const cJSON *entry = fl_result_has_verdict(pair->new, FL_ABORTED) ? pair->new : pair->old;
+
+    if (fl_result_has_verdict(entry, FL_ABORTED))
+        fl_change_say(fl_change_add(changes, FL_TOO_FEW_ROUNDS, pair->new, NULL, NULL),
+                      "It did not finish on %s side, so run it again. It was aborted: %s",
+                      name_side(pair, entry), reason_in(entry));
+}
+
 bool fl_compare_breaks(const struct fl_pair *pair, cJSON *changes)
 {
     bool has_compared = false;
@@ -85,5 +100,7 @@ bool fl_compare_breaks(const struct fl_pair *pair, cJSON *changes)
         if (!fl_pair_is_of_arms(pair) && !fl_result_arm(pair->new, arm->string))
             fl_change_say(fl_change_add(changes, FL_NOT_COMPARED, pair->new, arm->string, NULL),
                           "It did not run on the new side: there is no such arm");
+    if (has_compared)
+        check_finished(pair, changes);
     return has_compared;
 }

@@ -45,14 +45,29 @@ static void split_verdict(struct fl_judged *judged)
     *(is_symptom_of_old ? &judged->after : &judged->before) = unchanged;
 }
 
+/* A run ends at its first broken arm, and then judges not even the expectations on the others. */
+static bool was_left_unjudged(const cJSON *entry, const cJSON *expectation)
+{
+    const char *versus = fl_json_string(expectation, "versus");
+
+    return fl_result_has_verdict(expectation, FL_VERDICT_ERROR) &&
+           fl_result_arm_works(fl_result_arm(entry, fl_json_string(expectation, "arm"))) &&
+           (!versus || fl_result_arm_works(fl_result_arm(entry, versus)));
+}
+
+static enum fl_verdict verdict_in(const cJSON *entry, const cJSON *expectation)
+{
+    return was_left_unjudged(entry, expectation) ? FL_INCONCLUSIVE : fl_result_verdict(expectation);
+}
+
 static struct fl_judged match(const struct fl_pair *pair, const cJSON *new)
 {
-    struct fl_judged judged = {.pair = pair, .new = new, .after = fl_result_verdict(new)};
+    struct fl_judged judged = {.pair = pair, .new = new, .after = verdict_in(pair->new, new)};
 
     FL_JSON_EACH (old, fl_json_get(pair->old, "expectations"))
         if (!judged.old && is_same(pair, old, new))
             judged.old = old;
-    judged.before = fl_result_verdict(judged.old);
+    judged.before = verdict_in(pair->old, judged.old);
     if (is_between_sides(pair, new) && is_judged(judged.after))
         split_verdict(&judged);
     return judged;

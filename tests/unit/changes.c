@@ -8,7 +8,13 @@
     "{'name': 'a', 'verdict': '" verdict "', 'metrics': {'lat': {}}, 'arms': {" arms "}" rest "}"
 #define ARM(name, trials) "'" name "': {'trials': [" trials "]}"
 #define SOUND(metrics) "{'status': 'ok', 'metrics': {" metrics "}}"
+#define FAILED(rest) "{'status': 'error', " rest "}"
+#define EXPECTS(verdict)                                                                           \
+    ", 'expectations': [{'metric': 'lat', 'arm': 'x', 'equals': 1, 'verdict': '" verdict "'}]"
 #define WORKING ENTRY("met", ARM("x", SOUND("'lat': 1")), "")
+#define ABORTED(trials) ENTRY("aborted", ARM("x", trials), "")
+#define TWO_ARMS(verdict, second, rest)                                                            \
+    ENTRY(verdict, ARM("x", SOUND("")) "," ARM("y", second), rest)
 
 static cJSON *parse(const char *text)
 {
@@ -83,10 +89,25 @@ TEST(a_rise_in_bad_trials_fails_once_it_is_beyond_chance)
     }
 }
 
+TEST(a_side_that_was_never_judged_is_no_pass)
+{
+    assert_compares(WORKING "," WORKING, NULL, "0");
+    assert_compares(WORKING "," ABORTED(SOUND("'lat': 1")), NULL, "3 too_few_rounds");
+    assert_compares(ABORTED(SOUND("'lat': 1")) "," WORKING, NULL, "3 too_few_rounds");
+    assert_compares(WORKING "," ABORTED(""), NULL, "3 too_few_rounds");
+    assert_compares(TWO_ARMS("error", FAILED("'round': 0"), EXPECTS("error")) "," TWO_ARMS(
+                        "not_met", SOUND(""), EXPECTS("not_met")),
+                    NULL, "3 expectation_undecided arm_repaired");
+    assert_compares(TWO_ARMS("error", FAILED("'round': 0"),
+                             EXPECTS("error")) "," TWO_ARMS("met", SOUND(""), EXPECTS("met")),
+                    NULL, "0 arm_repaired");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rise_in_bad_trials_fails_once_it_is_beyond_chance),
+        cmocka_unit_test(a_side_that_was_never_judged_is_no_pass),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
