@@ -4,14 +4,25 @@
 #include "core/compare/decisions.h"
 #include "core/judge/sample.h"
 
-static bool is_gateable(const cJSON *entries, const char *metric)
+/* A number that one side lacks has a change of its own. A decision that one lacks has none. */
+static bool is_compared_in(const struct fl_pair *pair, const cJSON *arm, const char *metric)
 {
-    FL_JSON_EACH (entry, entries)
-        FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
-            g_autoptr(cJSON) typical = fl_sample_typical(arm, metric);
-            if (cJSON_IsNumber(typical) || (typical && fl_is_decision(metric)))
+    g_autoptr(cJSON) before = fl_sample_typical(fl_pair_old_arm(pair, arm), metric);
+    g_autoptr(cJSON) after = fl_sample_typical(arm, metric);
+
+    if (!fl_pair_works(pair, arm) || fl_result_has_verdict(pair->old, FL_VERDICT_UNSUPPORTED) ||
+        fl_result_has_verdict(pair->new, FL_VERDICT_UNSUPPORTED))
+        return false;
+    return fl_is_decision(metric) ? before && after
+                                  : cJSON_IsNumber(before) || cJSON_IsNumber(after);
+}
+
+static bool is_compared(const cJSON *entries, const struct fl_gate *gate, const char *metric)
+{
+    for (const cJSON *old = entries->child; old; old = old->next->next)
+        FL_JSON_EACH (arm, fl_json_get(old->next, "arms"))
+            if (is_compared_in(&(struct fl_pair){old, old->next, gate}, arm, metric))
                 return true;
-        }
     return false;
 }
 
@@ -19,9 +30,11 @@ static bool is_gateable(const cJSON *entries, const char *metric)
 static void check_gate(const cJSON *entries, const struct fl_gate *gate, cJSON *changes)
 {
     for (const char *const *metric = gate->metrics; metric && *metric; metric++)
-        if (!is_gateable(entries, *metric))
-            fl_change_say(fl_change_add(changes, FL_METRIC_MISSING, NULL, NULL, *metric),
-                          "--gate names %s, but no trial reported a number for it.", *metric);
+        if (!is_compared(entries, gate, *metric))
+            fl_change_say(
+                fl_change_add(changes, FL_METRIC_MISSING, NULL, NULL, *metric),
+                "--gate names %s, but no arm that works on both sides has numbers for it.",
+                *metric);
 }
 
 enum fl_verdict fl_compare_all(cJSON *result, const struct fl_gate *gate, cJSON *accepted,

@@ -75,7 +75,7 @@ SCRIPT
     compare 0 two.json --gate steady
     says stdout "advice cost went from 100 to 200: +100%, beyond"
     compare 3 two.json --gate stedy --trials 1
-    says stdout "--gate names stedy, but no trial reported a number for it."
+    says stdout "--gate names stedy, but no arm that works on both sides has numbers for it."
     faultlab 2 compare --from old --to new cpu-shares-ignored --gate thraeds
     says stderr 'unknown metric "thraeds"' threads
 }

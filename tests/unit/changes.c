@@ -12,6 +12,8 @@
 #define EXPECTS(verdict)                                                                           \
     ", 'expectations': [{'metric': 'lat', 'arm': 'x', 'equals': 1, 'verdict': '" verdict "'}]"
 #define WORKING ENTRY("met", ARM("x", SOUND("'lat': 1")), "")
+#define SILENT ENTRY("met", ARM("x", SOUND("")), "")
+#define UNSUPPORTED(trials) ENTRY("unsupported", ARM("x", trials), "")
 #define ABORTED(trials) ENTRY("aborted", ARM("x", trials), "")
 #define TWO_ARMS(verdict, second, rest)                                                            \
     ENTRY(verdict, ARM("x", SOUND("")) "," ARM("y", second), rest)
@@ -103,11 +105,27 @@ TEST(a_side_that_was_never_judged_is_no_pass)
                     NULL, "0 arm_repaired");
 }
 
+TEST(a_gated_metric_that_was_never_compared_is_no_pass)
+{
+    assert_compares(WORKING "," UNSUPPORTED("") "," SILENT "," SILENT, "lat",
+                    "3 metric_missing not_compared");
+    assert_compares(UNSUPPORTED(SOUND("'lat': 1")) "," WORKING "," SILENT "," SILENT, "lat",
+                    "3 metric_missing not_compared");
+    assert_compares(WORKING "," UNSUPPORTED("") "," WORKING "," WORKING, "lat", "0 not_compared");
+    assert_compares(
+        TWO_ARMS("error", FAILED("'round': 0"), "") "," TWO_ARMS("met", SOUND("'lat': 1"), ""),
+        "lat", "3 arm_repaired metric_missing");
+    assert_compares(ENTRY("met", ARM("x", SOUND("'collector': 'G1'")), "") "," SILENT, "collector",
+                    "3 metric_missing");
+    assert_compares(WORKING "," SILENT, "lat", "3 metric_missing");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rise_in_bad_trials_fails_once_it_is_beyond_chance),
         cmocka_unit_test(a_side_that_was_never_judged_is_no_pass),
+        cmocka_unit_test(a_gated_metric_that_was_never_compared_is_no_pass),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
