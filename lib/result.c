@@ -94,12 +94,32 @@ bool fl_result_arm_works(const cJSON *arm)
     return fl_result_count_sound(arm) > 0 && !fl_result_failed_trial(arm);
 }
 
+/* The load generator records its lag, and nothing else, when it gives up. */
+static bool lost_schedule(const cJSON *metrics)
+{
+    return fl_json_get(metrics, "schedule_lag") && !fl_json_get(metrics, "requests");
+}
+
+/* A workload that outgrew its own limit has failed, whatever else did. */
+static bool failed_around_workload(const cJSON *trial)
+{
+    const cJSON *metrics = fl_json_get(trial, "metrics");
+
+    return fl_json_number(metrics, "oom_kills", 0) == 0 &&
+           (fl_json_get(trial, "failed_neighbor") || lost_schedule(metrics));
+}
+
 bool fl_result_blames_arm(const cJSON *entry)
 {
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
-        if (fl_result_failed_trial(arm))
-            return !fl_json_flag(entry, "lab_failed");
-    return false;
+    bool has_failed_arm = false;
+
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+        const cJSON *trial = fl_result_failed_trial(arm);
+        if (failed_around_workload(trial))
+            return false;
+        has_failed_arm |= trial != NULL;
+    }
+    return has_failed_arm && !fl_json_flag(entry, "lab_failed");
 }
 
 int fl_result_trials_showing(const cJSON *expectation)

@@ -77,7 +77,8 @@ const cJSON *fl_result_failed_trial(const cJSON *arm);
 /* Whether it has sound trials, and no failed one. */
 bool fl_result_arm_works(const cJSON *arm);
 
-/* Whether the entry's error is a workload's or a plugin's, and not the lab's own. */
+/* Whether the error is a workload's or a plugin's, and not the lab's, a neighbor's or the load's.
+ */
 bool fl_result_blames_arm(const cJSON *entry);
 
 /* Whether the entry was under way when a guard ended the run. */

@@ -49,6 +49,8 @@ static unsigned of_failed_trials(const cJSON *entry)
 {
     unsigned outcome = 0;
 
+    if (fl_json_flag(entry, "lab_failed"))
+        return FL_EXPERIMENT_BROKE;
     FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
         const cJSON *trial = fl_result_failed_trial(arm);
         if (trial)

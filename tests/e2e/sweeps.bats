@@ -60,6 +60,13 @@ SCRIPT
     says stdout "is the smallest value that holds."
 }
 
+@test "--find stops at a lost schedule, which says nothing of the workload" {
+    script_scenario lagging '{container: {env: {N: "1"}}}' <<<'((N < 5)) || { report schedule_lag 2; exit 1; }'
+    run_lab 5 lagging.json --find container.env.N=1..9
+    result_is '.search.flips_at, [.scenarios[].verdict]' 'null, ["met", "error"]'
+    says stdout "The search stopped at its ends."
+}
+
 @test "repeated --jdk gives a table of scenarios by JDK" {
     symptom='expect: [{shows: "symptom", metric: "hung", arm: "baseline", equals: 1}]'
     # shellcheck disable=SC2016

@@ -12,6 +12,7 @@
 #define EXPECTS(verdict)                                                                           \
     ", 'expectations': [{'metric': 'lat', 'arm': 'x', 'equals': 1, 'verdict': '" verdict "'}]"
 #define WORKING ENTRY("met", ARM("x", SOUND("'lat': 1")), "")
+#define BROKEN(trial, rest) ENTRY("error", ARM("x", FAILED(trial)), rest)
 #define SILENT ENTRY("met", ARM("x", SOUND("")), "")
 #define UNSUPPORTED(trials) ENTRY("unsupported", ARM("x", trials), "")
 #define ABORTED(trials) ENTRY("aborted", ARM("x", trials), "")
@@ -120,12 +121,36 @@ TEST(a_gated_metric_that_was_never_compared_is_no_pass)
     assert_compares(WORKING "," SILENT, "lat", "3 metric_missing");
 }
 
+TEST(what_fails_around_the_workload_is_held_against_neither_side)
+{
+    static const struct {
+        const char *entry;
+        bool is_workloads;
+    } cases[] = {
+        {BROKEN("'metrics': {'exit_code': 1}", ""), true},
+        {BROKEN("'metrics': {'schedule_lag': 0, 'requests': 9, 'errors': 9}", ""), true},
+        {BROKEN("'metrics': {'schedule_lag': 2, 'oom_kills': 1}", ""), true},
+        {BROKEN("'metrics': {'schedule_lag': 2, 'oom_kills': 0}", ""), false},
+        {BROKEN("'failed_neighbor': 'disk'", ""), false},
+        {BROKEN("'metrics': {'oom_kills': 1}", ", 'lab_failed': true"), false},
+    };
+
+    EACH_INDEX (i, cases) {
+        g_autofree char *as_old = g_strconcat(cases[i].entry, "," WORKING, NULL);
+        g_autofree char *as_new = g_strconcat(WORKING ",", cases[i].entry, NULL);
+        assert_compares(as_old, NULL,
+                        cases[i].is_workloads ? "4 arm_repaired" : "5 scenario_failed");
+        assert_compares(as_new, NULL, cases[i].is_workloads ? "1 arm_broke" : "5 scenario_failed");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rise_in_bad_trials_fails_once_it_is_beyond_chance),
         cmocka_unit_test(a_side_that_was_never_judged_is_no_pass),
         cmocka_unit_test(a_gated_metric_that_was_never_compared_is_no_pass),
+        cmocka_unit_test(what_fails_around_the_workload_is_held_against_neither_side),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,9 @@
 #define FAILED(metrics)                                                                            \
     "{'name': 'a', 'verdict': 'error', 'arms': {'fault': {'trials': [{'status': 'error', "         \
     "'metrics': {" metrics "}}]}}}"
+#define LAB_FAILED(metrics)                                                                        \
+    "{'verdict': 'error', 'lab_failed': true, 'arms': {'fault': {'trials': [{'status': 'error', "  \
+    "'metrics': {" metrics "}}]}}}"
 #define CHANGES(list) ", 'comparison': {}, 'changes': [" list "]"
 #define MERGED(rest) "'verdict': 'aborted', 'complete': false, 'reason': 'x', 'merged': {" rest "}"
 
@@ -45,6 +48,8 @@ static const struct {
     {ENDED("error") ENTRIES(FAILED("'errors': 2, 'requests': 100")), "5", SERVICE},
     {ENDED("error") ENTRIES(FAILED("'error_rate': 0.01, 'oom_kills': 0")), "5", BROKE},
     {ENDED("error") ENTRIES(FAILED("'oom_kills': 1") "," FAILED("")), "5", SERVICE | BROKE},
+    {ENDED("error") ENTRIES(LAB_FAILED("'oom_kills': 1")), "5", BROKE},
+    {ENDED("error") ENTRIES(LAB_FAILED("'healthy_after': 0, 'error_rate': 1")), "5", BROKE},
     {ABORTED("'kill_switch'") ENTRIES(ENTRY("aborted")), "6", STOPPED},
     {ABORTED("'lock'") ENTRIES(ENTRY("aborted")), "6", STOPPED},
     {ABORTED("'kill_switch'") ENTRIES(ENTRY("not_met")), "6", STOPPED | SERVICE},
