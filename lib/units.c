@@ -8,6 +8,9 @@
 static const char DECIMAL_PREFIXES[] = "kMGTPE";
 static const char BINARY_PREFIXES[] = "KMGTPE";
 
+/* An API server stores 1.2Gi as 1288490188800m. Under a megabyte, "m" is a slip for "Mi". */
+static const double MILLIBYTES_MIN = 1e9;
+
 enum {
     DIGITS_MAX = 19
 };
@@ -122,6 +125,8 @@ bool fl_parse_bytes(const char *text, int64_t *ret_bytes, GError **error)
         return scale_rounding_up(text, &quantity, 0, 10 * (rank + 1), ret_bytes, error);
     if (suffix[0] == DECIMAL_PREFIXES[rank] && !suffix[1])
         return scale_rounding_up(text, &quantity, 3 * (rank + 1), 0, ret_bytes, error);
+    if (fl_streq(suffix, "m") && g_ascii_strtod(quantity.number, NULL) >= MILLIBYTES_MIN)
+        return scale_rounding_up(text, &quantity, -3, 0, ret_bytes, error);
     if (fl_streq(suffix, "m"))
         return fl_fail(error,
                        "\"%s\" means thousandths of a byte in Kubernetes; did you mean \"%sMi\"?",

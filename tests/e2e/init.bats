@@ -209,6 +209,12 @@ YAML
     says stderr 'no container "z"' "--container y"
 }
 
+@test "a memory limit is taken as an API server stores it" {
+    deployment <<<'resources: {limits: {memory: 1288490188800m}}'
+    init --from app.yaml
+    made_is .container.memory_limit '"1288490188800m"'
+}
+
 @test "a bad manifest is refused with its place and its cure" {
     refuses_container 'resources: {limits: {memory: 512m}}' "app.yaml:8:30:" '"512Mi"?'
     refuses_container 'resources: {requests: {cpu: 2}, limits: {cpu: 1}}' "above the CPU limit"

@@ -24,8 +24,17 @@ TEST(amounts_round_up_as_in_kubernetes)
         {"1e-1", 100}, {"1500u", 2},    {"1n", 1},     {" 2 cores ", 2000},
     };
     static const struct amount sizes[] = {
-        {"1Gi", 1 << 30}, {"1.5Mi", 3 << 19},          {"1k", 1000},       {"129e6", 129000000},
-        {"0.1Ki", 103},   {"1E", 1000000000000000000}, {"1 gib", 1 << 30}, {"1Ei", 1LL << 60},
+        {"1Gi", 1 << 30},
+        {"1.5Mi", 3 << 19},
+        {"1k", 1000},
+        {"129e6", 129000000},
+        {"0.1Ki", 103},
+        {"1E", 1000000000000000000},
+        {"1 gib", 1 << 30},
+        {"1Ei", 1LL << 60},
+        {"1.2Gi", 1288490189},
+        {"1288490188800m", 1288490189},
+        {"1153433600m", 1153434},
     };
 
     EACH_INDEX (i, cpus)
@@ -37,8 +46,9 @@ TEST(amounts_round_up_as_in_kubernetes)
 TEST(slips_are_refused_with_a_suggestion)
 {
     static const char *const sizes[][2] = {
-        {"512m", "\"512Mi\"?"}, {"1K", "\"1Ki\""},       {"5MB", "\"5Mi\""}, {"1g", "\"1Gi\""},
-        {"-1", "not a size"},   {"1,5Gi", "not a size"}, {"", "not a size"}, {"8Ei", "too large"},
+        {"512m", "\"512Mi\"?"}, {"1K", "\"1Ki\""},    {"5MB", "\"5Mi\""},
+        {"1g", "\"1Gi\""},      {"-1", "not a size"}, {"1,5Gi", "not a size"},
+        {"", "not a size"},     {"8Ei", "too large"}, {"1048576m", "\"1048576Mi\"?"},
     };
     GError *error = NULL;
     int64_t value;
