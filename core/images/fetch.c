@@ -39,7 +39,9 @@ static const char *cure_for(const struct fetching *fetching, const char *complai
 {
     if (strcasestr(complaint, "no space left"))
         return "free some space under /var/tmp and in the cache, as with `faultlab clean --cache`";
-    if (strstr(complaint, "more than one image") || strstr(complaint, "Unexpected tar manifest"))
+    if (strstr(complaint, "Unexpected tar manifest"))
+        return "it holds several images, so add one's name and tag, as in \"PATH:NAME:TAG\"";
+    if (strstr(complaint, "more than one image"))
         return "it holds several images, so add one's tag, as in \"PATH:TAG\"";
     if (strstr(complaint, "no image found in"))
         return "use an image that is built for this host's architecture";

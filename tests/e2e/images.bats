@@ -81,6 +81,17 @@ start_registry() {
     done
 }
 
+@test "one of several images that docker saved is chosen by its name and tag" {
+    make_greeter layout
+    copy_image oci:layout docker-archive:one.tar:app:1
+    mkdir both
+    tar -C both -xf one.tar
+    tar -xOf one.tar manifest.json | jq '. + [.[0] | .RepoTags = ["app:2"]]' >both/manifest.json
+    tar -C both -cf both.tar .
+    refuses both.tar "several images" PATH:NAME:TAG
+    greets both.tar:app:2
+}
+
 @test "an arm can change the image, and one of several in a layout is chosen by its tag" {
     make_greeter layout:old first
     make_greeter layout:new second
