@@ -102,9 +102,20 @@ static bool check_value(const struct fl_shape *shape, const struct fl_field *fie
     }
 }
 
+static bool has_required(const struct fl_field *fields)
+{
+    for (; fields->name; fields++)
+        if (fields->is_required)
+            return true;
+    return false;
+}
+
 static bool check_members(const struct fl_shape *shape, const struct fl_field *fields,
                           cJSON *object, GError **error)
 {
+    if (cJSON_IsNull(object) && !has_required(fields))
+        return fl_fail_at(shape->document, object, error,
+                          "this has no value; write {} for an object without keys");
     if (!cJSON_IsObject(object))
         return fl_fail_at(shape->document, object, error, "write an object, such as {\"%s\": ...}",
                           fields->name ? fields->name : "key");

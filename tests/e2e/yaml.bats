@@ -42,6 +42,7 @@ YAML
 
 @test "errors in YAML name the line, the column and the cure" {
     refuses_yaml $'container:\n  cpu_limt: 1' "bad.yaml:6:3: container.cpu_limt" '"cpu_limit"?'
+    refuses_yaml $'arms:\n  baseline:' "bad.yaml:6:3: arms.baseline" "write {}"
     refuses_yaml 'name: again' "bad.yaml:5:1:" "first given on line 2"
     refuses_yaml $'container:\n\tcpu_limit: 1' "bad.yaml:6:1:" "replace the tab"
     refuses_yaml 'title: a: b' "bad.yaml:5:9:" "in quotes"
