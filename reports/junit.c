@@ -21,6 +21,7 @@ enum outcome {
 struct tally {
     GString *body;
     int counts[OUTCOMES];
+    GHashTable *name_uses; /* Shared by all the suites. */
 };
 
 struct test_case {
@@ -44,14 +45,27 @@ static enum outcome outcome_of(const char *verdict)
                : ERROR;
 }
 
+/* GitLab ignores all but the first case of one class and name. */
+static char *distinct_name(GHashTable *uses, const char *group, const char *name)
+{
+    g_autofree char *identity = g_strjoin("\n", group, name, NULL);
+    char *key = fl_printable(identity);
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(uses, key)) + 1;
+    g_autofree char *numbered = g_strdup_printf("%s (%d)", name, count);
+
+    g_hash_table_insert(uses, key, GINT_TO_POINTER(count));
+    return count > 1 ? distinct_name(uses, group, numbered) : g_strdup(name);
+}
+
 static void add_case(struct tally *suite, struct test_case test)
 {
     static const char *const elements[] = {[FAILURE] = "failure", [ERROR] = "error"};
     enum outcome outcome = outcome_of(test.verdict);
+    g_autofree char *name = distinct_name(suite->name_uses, test.group, test.name);
 
     suite->counts[outcome]++;
     fl_markup(suite->body, "    <testcase classname=\"%s\" name=\"%s\" time=\"0\">", test.group,
-              test.name);
+              name);
     if (outcome == PASS)
         fl_markup(suite->body, "<system-out>%s</system-out>", test.message);
     else if (outcome == SKIP)
@@ -125,7 +139,7 @@ static const char *reason_for(const cJSON *entry, const cJSON *expectation)
 
 static void add_entry(struct tally *all, const cJSON *result, const cJSON *entry, const char *name)
 {
-    struct tally suite = {.body = g_string_new(NULL)};
+    struct tally suite = {.body = g_string_new(NULL), .name_uses = all->name_uses};
     g_autofree char *label = fl_sentence_label(name, fl_json_get(entry, "point"));
     g_autofree char *details = describe_failure(entry);
     const char *verdict = fl_json_string(entry, "verdict");
@@ -205,7 +219,7 @@ static void add_search(struct tally *suite, const cJSON *result)
 
 static void add_run(struct tally *all, const cJSON *result)
 {
-    struct tally suite = {.body = g_string_new(NULL)};
+    struct tally suite = {.body = g_string_new(NULL), .name_uses = all->name_uses};
     g_autoptr(fl_story) story = fl_story_new(result);
     const char *verdict = fl_json_string(result, "verdict");
 
@@ -229,7 +243,8 @@ void fl_junit_render(GString *out, const struct fl_report_source *source)
     const cJSON *result = source->result;
     g_autoptr(GString) body = g_string_new(NULL);
     g_auto(GStrv) names = fl_entries_distinct_names(result);
-    struct tally all = {.body = body};
+    g_autoptr(GHashTable) name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct tally all = {.body = body, .name_uses = name_uses};
     char **name = names;
 
     if (!fl_json_get(result, "comparison") && !fl_json_get(result, "search"))

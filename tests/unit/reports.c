@@ -324,6 +324,25 @@ TEST(a_long_series_is_thinned_but_keeps_its_spike)
     }
 }
 
+TEST(no_two_junit_cases_share_a_class_and_a_name)
+{
+    EACH_INDEX (fixture, FIXTURES) {
+        g_autoptr(cJSON) result = load(fixture);
+        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+        cJSON *entry = fl_json_first(fl_json_get(result, "scenarios"));
+        cJSON *changes = fl_json_get(result, "changes");
+        cJSON *list = changes ? changes : fl_json_get(entry, "expectations");
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "search");
+        for (int i = 0; i < 2; i++)
+            assert_true(cJSON_AddItemToArray(list, cJSON_Duplicate(list->child, true)));
+        g_autoptr(GString) out = render(result, fl_junit_render);
+        g_auto(GStrv) parts = g_regex_split(fl_pattern("<testcase (.*?) time="), out->str, 0);
+        for (guint i = 1; i < g_strv_length(parts); i += 2)
+            assert_that(g_hash_table_add(seen, parts[i]), "%s is there twice", parts[i]);
+        assert_non_null(strstr(out->str, " (3)\" time="));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -337,6 +356,7 @@ int main(void)
         cmocka_unit_test(an_axis_holds_its_values_in_order_and_a_linear_one_holds_zero),
         cmocka_unit_test(ticks_and_times_are_round_and_human),
         cmocka_unit_test(a_long_series_is_thinned_but_keeps_its_spike),
+        cmocka_unit_test(no_two_junit_cases_share_a_class_and_a_name),
     };
 
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
