@@ -39,15 +39,6 @@ static void weigh_port(struct fl_conversion *conversion, char *const *users_argv
                                has_own_variable && !users_argv);
 }
 
-/* Those move to jvm_args, and must not leave an empty argument behind. */
-static bool is_only_jvm_options(const struct fl_conversion *conversion, const char *argument)
-{
-    g_autofree char *name = g_strdelimit(g_strdup(argument), "$()", ' ');
-    const char *value = fl_json_string(conversion->variables, g_strstrip(name));
-
-    return value && fl_jvm_options_are_in(name, value);
-}
-
 static bool add_arguments(struct fl_conversion *conversion, const char *key, GStrvBuilder *builder,
                           GError **error)
 {
@@ -56,8 +47,7 @@ static bool add_arguments(struct fl_conversion *conversion, const char *key, GSt
         if (!word)
             return false;
         g_autofree char *inert = fl_conversion_blank_variables(word);
-        if (word[0] || !is_only_jvm_options(conversion, fl_manifest_text(argument)))
-            g_strv_builder_add(builder, inert);
+        g_strv_builder_add(builder, inert);
     }
     return true;
 }
@@ -119,14 +109,15 @@ static bool carry_command(struct fl_conversion *conversion, char *const *users_a
         return false;
     if (!conversion->has_image)
         advise_on_command(conversion, users_argv != NULL);
-    g_auto(GStrv) argv = fl_port_plan_rewrite_command(&conversion->port, conversion->draft,
-                                                      users_argv ? users_argv : own);
+    g_auto(GStrv) kept =
+        users_argv ? g_strdupv((char **)users_argv) : fl_jvm_options_take_out(conversion, own);
+    g_auto(GStrv) argv = fl_port_plan_rewrite_command(&conversion->port, conversion->draft, kept);
     bool follows_entry_point =
         conversion->has_image && !fl_json_first(fl_json_get(conversion->container, "command"));
     if (argv[0])
         fl_program_put(conversion->draft, follows_entry_point ? "container.args" : "params.argv",
                        conversion->secrets, argv);
-    fl_jvm_options_carry(conversion, argv, users_argv ? own : NULL);
+    fl_jvm_options_carry(conversion, argv, own, users_argv != NULL);
     return true;
 }
 

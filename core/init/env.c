@@ -1,6 +1,6 @@
 #include "core/init/env.h"
 
-#include "core/init/jvm_options.h"
+#include "core/init/jvm_variables.h"
 #include "core/init/redact.h"
 #include "lib/http_syntax.h"
 #include "lib/io.h"
@@ -20,8 +20,8 @@ static const char *look_up(const struct fl_conversion *conversion, const char *n
         return may_be_from_elsewhere ? FL_BLANK : NULL;
     if (!variable->valuestring)
         return FL_BLANK;
-    return is_argument && fl_jvm_options_are_in(name, variable->valuestring)
-               ? ""
+    return is_argument && fl_jvm_variable_holds_options(name, variable->valuestring)
+               ? NULL
                : variable->valuestring;
 }
 
@@ -64,7 +64,7 @@ char *fl_env_expand_argument(struct fl_conversion *conversion, const cJSON *argu
 static const char *obstacle_to(const struct fl_conversion *conversion, const char *name,
                                const char *value)
 {
-    if (fl_jvm_options_are_in(name, value))
+    if (fl_jvm_variable_holds_options(name, value))
         return NULL; /* They are judged one by one. */
     if (fl_redact_is_secret_setting(name, value))
         return "is named like a secret";
@@ -123,7 +123,7 @@ void fl_env_carry(struct fl_conversion *conversion)
     FL_JSON_EACH (variable, conversion->variables) {
         const char *name = variable->string;
         bool has_moved =
-            variable->valuestring && fl_jvm_options_are_in(name, variable->valuestring);
+            variable->valuestring && fl_jvm_variable_holds_options(name, variable->valuestring);
         /* In the pod it replaced the image's own value, which must not come back. */
         if (has_moved && conversion->has_image)
             fl_json_put_text(fl_draft_object(draft, "container.env"), name, "");

@@ -8,7 +8,7 @@ bool fl_env_resolve(struct fl_conversion *conversion, GError **error);
 
 /*
  * A part of the container's command as Kubernetes would pass it on, but with FL_BLANK for a
- * withheld variable, and nothing for JVM options, which move to jvm_args.
+ * withheld variable, and with each reference to JVM options as it was typed.
  */
 char *fl_env_expand_argument(struct fl_conversion *conversion, const cJSON *argument,
                              GError **error);

@@ -1,98 +1,29 @@
 #include "core/init/jvm_options.h"
 
-#include "core/init/words.h"
+#include "core/init/jvm_variables.h"
 #include "lib/jvm/flags.h"
 #include "lib/text.h"
-
-#define JVM_VARIABLE "(?i)(^|_)(JAVA|JVM|JDK|CATALINA)(_[A-Z_]+_|_)(OPTS|OPTIONS|ARGS|FLAGS)(_|$)"
-#define MAYBE_JVM_VARIABLE "(?i)OPT|ARG|FLAG|JAVA|JVM|MEM|HEAP|GC"
-#define STARTS_WITH_JVM_OPTION "\\A\\s*+[\"']?-(X[a-zX]|D[\\w.-]++=|javaagent:|server\\b)"
 
 /* The launcher's own options, such as -server and -cp, are fatal in JAVA_TOOL_OPTIONS. */
 #define TOOL_OPTION                                                                                \
     "\\A(-(X(?!showSettings|diag).|D.|(javaagent|agentlib|agentpath):|verbose|[de]s?a(:|\\z)|"     \
-    "(dis|en)able\\w*assertions)|--enable-preview|" MODULE_OPTION "=)"
-#define MODULE_OPTION                                                                              \
-    "--(add-(opens|exports|reads|modules)|patch-module|module-path|enable-native-access|"          \
-    "illegal-access|sun-misc-unsafe-memory-access)"
+    "(dis|en)able\\w*assertions)|--enable-preview|" FL_MODULE_OPTION "=)"
+#define SETTING "^-(D|XX:|Xm[xsn]|Xss)"
 #define COLLECTOR "(^|\\+)Use(Serial|Parallel|ConcMarkSweep|G1|Z|Shenandoah|Epsilon)GC$"
 #define NEEDS_A_FILE "\\A-(javaagent:|agentpath:|Xloggc:|Xlog:[^:]*+:(file=)?/|XX:VMOptionsFile=)"
 
-/* From the weakest to the strongest. */
-enum rank {
-    RANK_TOOL,
-    RANK_LAUNCHER,
-    RANK_SCRIPT,
-    RANK_LATE_SCRIPT,
-    RANK_COMMAND_LINE,
-    RANK_OVERRIDE,
-};
+/* $(NAME), or a shell's ${NAME:-default}, which would come back once the variable has moved. */
+#define REFERENCE_TO_DROP "\\$(?|\\(([^()]++)\\)|\\{(\\w++):?[-=][^{}]*+\\})"
+
+#define OWN_COMMAND "the container's command"
 
 struct gathering {
     struct fl_conversion *conversion;
     GPtrArray *options;
+    GPtrArray *origins;
     GHashTable *set_by_command;
     bool command_has_collector;
 };
-
-bool fl_jvm_options_are_in(const char *variable, const char *value)
-{
-    /* JAVA_ARGS is as often the application's. */
-    if (g_str_has_suffix(variable, "ARGS") && !fl_matches(STARTS_WITH_JVM_OPTION, value))
-        return false;
-    return fl_matches(JVM_VARIABLE, variable) ||
-           (fl_matches(MAYBE_JVM_VARIABLE, variable) && fl_matches(STARTS_WITH_JVM_OPTION, value) &&
-            !fl_matches("^(MAVEN|GRADLE|ANT|SBT|PYTHON|NODE|RUBY)_", variable));
-}
-
-static enum rank rank_of(const char *variable)
-{
-    if (fl_streq(variable, "JAVA_TOOL_OPTIONS"))
-        return RANK_TOOL;
-    if (fl_streq(variable, "JDK_JAVA_OPTIONS"))
-        return RANK_LAUNCHER;
-    if (fl_streq(variable, "_JAVA_OPTIONS"))
-        return RANK_OVERRIDE;
-    return fl_matches("^CATALINA|APPEND|EXTRA", variable) ? RANK_LATE_SCRIPT : RANK_SCRIPT;
-}
-
-static GStrv split_options(const char *text)
-{
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-
-    for (const char *at = text; *(at += strspn(at, FL_SPACES)); at += fl_word_length(at, false)) {
-        g_autofree char *quoted = g_strndup(at, fl_word_length(at, false));
-        g_autofree char *word = g_regex_replace(fl_pattern("(?|\"([^\"]*+)\"|'([^']*+)')"), quoted,
-                                                -1, 0, "\\1", 0, NULL);
-        if (!fl_streq(word, "\\"))
-            g_strv_builder_add(words, word);
-    }
-    return g_strv_builder_end(words);
-}
-
-static bool is_java(char *const *argv)
-{
-    return argv[0] && fl_matches("(^|/)java$", argv[0]);
-}
-
-/* What stands between `java` and the jar or the main class. */
-static GStrv options_of_command(char *const *argv)
-{
-    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
-
-    for (size_t i = 1; is_java(argv) && argv[i] && argv[i][0] == '-'; i++) {
-        bool is_module_option = fl_matches("^" MODULE_OPTION "$", argv[i]);
-        if (fl_matches("^(-jar|-m|--module)$", argv[i]))
-            break;
-        if (is_module_option || fl_matches(TOOL_OPTION, argv[i]))
-            g_strv_builder_add(options, argv[i]);
-        if (argv[i + 1] && is_module_option)
-            g_strv_builder_add(options, argv[++i]);
-        else if (argv[i + 1] && fl_matches("^(-cp|-classpath|--class-path|-p)$", argv[i]))
-            i++;
-    }
-    return g_strv_builder_end(options);
-}
 
 /* What an option shares with one that overrides it, and all that is safe to say of it. */
 static char *name_of(const char *option)
@@ -113,29 +44,28 @@ static bool is_set_by_command(const struct gathering *gathering, const char *nam
            (fl_matches("^InitialRAM", name) && g_hash_table_contains(names, "InitialHeapSize"));
 }
 
-static const char *obstacle_to(const struct gathering *gathering, const char *option,
-                               const char *name)
+static const char *obstacle_to(const struct fl_conversion *conversion, const char *option)
 {
-    const char *obstacle = fl_conversion_obstacle(gathering->conversion, option);
+    const char *obstacle = fl_conversion_obstacle(conversion, option);
 
     if (obstacle)
         return obstacle;
     if (!fl_matches(TOOL_OPTION, option))
         return "only a command line can take";
-    if (strstr(option, " -X") || strstr(option, " -D"))
-        return "holds further options";
-    return is_set_by_command(gathering, name) ? "params.argv overrides" : NULL;
+    return strstr(option, " -X") || strstr(option, " -D") ? "holds further options" : NULL;
 }
 
 static void add_option(struct gathering *gathering, const char *option, const char *origin)
 {
     fl_draft *draft = gathering->conversion->draft;
     g_autofree char *name = name_of(option);
-    const char *obstacle = obstacle_to(gathering, option, name);
+    const char *obstacle = obstacle_to(gathering->conversion, option);
     bool is_nameable = fl_matches(TOOL_OPTION "|\\A-(server|client|d64|cp|jar)\\z", option) &&
                        !fl_conversion_obstacle(gathering->conversion, name);
     guint index;
 
+    if (!obstacle && is_set_by_command(gathering, name))
+        obstacle = "params.argv overrides";
     if (obstacle) {
         fl_draft_omit(draft, "%s in %s, which %s", is_nameable ? name : "a word", origin, obstacle);
         return;
@@ -151,74 +81,168 @@ static void add_option(struct gathering *gathering, const char *option, const ch
                     fl_port_plan_rewrite_variable(&gathering->conversion->port, draft, "", option));
 }
 
-static void add_words(struct gathering *gathering, char *const *words, const char *origin)
+static void add_variable(struct gathering *gathering, const struct fl_jvm_variable *variable)
 {
-    for (; *words; words++) {
-        /* The JVM takes a module option from its environment only as one word. */
-        bool joins_next = words[1] && fl_matches("^" MODULE_OPTION "$", *words);
-        g_autofree char *option = g_strjoin("=", words[0], joins_next ? words[1] : NULL, NULL);
-        add_option(gathering, option, origin);
-        words += joins_next;
-    }
+    for (char **option = variable->options; *option; option++)
+        add_option(gathering, *option, variable->name);
+    if (variable->options[0])
+        g_ptr_array_add(gathering->origins, (char *)variable->name);
 }
 
-static void add_variables(struct gathering *gathering, enum rank rank, GPtrArray *origins)
+static void add_own_word(struct gathering *gathering, const struct fl_java_word *word)
 {
-    FL_JSON_EACH (variable, gathering->conversion->variables) {
-        if (!variable->valuestring || rank_of(variable->string) != rank ||
-            !fl_jvm_options_are_in(variable->string, variable->valuestring))
-            continue;
-        g_auto(GStrv) words = split_options(variable->valuestring);
-        add_words(gathering, words, variable->string);
-        if (words[0])
-            g_ptr_array_add(origins, variable->string);
+    if (!fl_matches(TOOL_OPTION, word->text))
+        return;
+    if (word->is_in_script && strpbrk(word->text, "$`\\")) {
+        fl_draft_omit(gathering->conversion->draft,
+                      "an option in " OWN_COMMAND ", which its shell fills in");
+        return;
     }
+    add_option(gathering, word->text, OWN_COMMAND);
+    if (!g_ptr_array_find_with_equal_func(gathering->origins, OWN_COMMAND, g_str_equal, NULL))
+        g_ptr_array_add(gathering->origins, OWN_COMMAND);
+}
+
+/* The first `own_count` words of the line go in too, each at its place among the variables. */
+static void add_all(struct gathering *gathering, const GPtrArray *variables,
+                    const fl_java_line *line, guint own_count)
+{
+    guint index = 0;
+
+    for (guint i = 0; i < variables->len; i++) {
+        for (; index < own_count && fl_jvm_variable_follows(variables->pdata[i], index); index++)
+            add_own_word(gathering, line->words->pdata[index]);
+        add_variable(gathering, variables->pdata[i]);
+    }
+    for (; index < own_count; index++)
+        add_own_word(gathering, line->words->pdata[index]);
+}
+
+static void advise_on_reach(fl_draft *draft, const struct fl_jvm_variable *variable)
+{
+    if (variable->rank == FL_RANK_IGNORED && variable->options[0])
+        fl_draft_advise(draft,
+                        "The pod's JVM ignores %s, as its command does not pass it on. To run as "
+                        "the pod does, take those options out of jvm_args.",
+                        variable->name);
+}
+
+static void advise_on_move(const struct gathering *gathering, const GPtrArray *variables,
+                           bool runs_java)
+{
+    fl_draft *draft = gathering->conversion->draft;
+    g_autofree char *list = fl_join_words(gathering->origins, "and");
+
+    fl_draft_advise(draft,
+                    "The options in %s are now jvm_args, which reach the JVM through "
+                    "JAVA_TOOL_OPTIONS.%s",
+                    list,
+                    runs_java ? ""
+                              : " If a start script then sets defaults of its own, put its "
+                                "variable back in container.env. If none passes a variable such as "
+                                "JAVA_OPTS on, the pod's JVM never had its options.");
+    for (guint i = 0; i < variables->len; i++)
+        advise_on_reach(draft, variables->pdata[i]);
 }
 
 void fl_jvm_options_carry(struct fl_conversion *conversion, char *const *argv,
-                          char *const *replaced_argv)
+                          char *const *own_argv, bool is_replaced)
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) origins = g_ptr_array_new();
     g_autoptr(GHashTable) set_by_command =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_auto(GStrv) in_command = options_of_command(argv);
-    g_auto(GStrv) in_replaced =
-        options_of_command(replaced_argv ? replaced_argv : (char *[]){NULL});
-    struct gathering gathering = {conversion, options, set_by_command, false};
+    g_autoptr(fl_java_line) line = fl_java_line_find(argv);
+    g_autoptr(fl_java_line) own_line = fl_java_line_find(own_argv);
+    g_autoptr(GPtrArray) variables = fl_jvm_variables_rank(conversion, own_argv, own_line);
+    struct gathering gathering = {conversion, options, origins, set_by_command, false};
 
-    for (char **option = in_command; *option; option++) {
-        gathering.command_has_collector |= fl_matches(COLLECTOR, *option);
-        if (fl_matches("^-(D|XX:|Xm[xsn]|Xss)", *option))
-            g_hash_table_add(set_by_command, name_of(*option));
+    for (guint i = 0; i < line->words->len; i++) {
+        const char *option = ((const struct fl_java_word *)line->words->pdata[i])->text;
+        gathering.command_has_collector |= fl_matches(COLLECTOR, option);
+        if (fl_matches(SETTING, option))
+            g_hash_table_add(set_by_command, name_of(option));
     }
-    for (enum rank rank = RANK_TOOL; rank <= RANK_OVERRIDE; rank++) {
-        add_variables(&gathering, rank, origins);
-        if (rank == RANK_COMMAND_LINE && in_replaced[0]) {
-            add_words(&gathering, in_replaced, "the container's command");
-            g_ptr_array_add(origins, "the container's command");
-        }
-    }
+    add_all(&gathering, variables, own_line, is_replaced ? own_line->words->len : 0);
     if (options->len == 0)
         return;
-    g_autofree char *list = fl_join_words(origins, "and");
-    fl_draft_advise(conversion->draft,
-                    "The options in %s are now jvm_args, which reach the JVM through "
-                    "JAVA_TOOL_OPTIONS.%s",
-                    list,
-                    is_java(argv) ? ""
-                                  : " If a start script then sets defaults of its own, put its "
-                                    "variable back in container.env.");
+    advise_on_move(&gathering, variables, line->is_direct);
     fl_draft_put(conversion->draft, "jvm_args",
                  cJSON_CreateStringArray((const char *const *)options->pdata, (int)options->len));
 }
 
+/* By an option's name, the strongest variable from which it moves to jvm_args. */
+static GHashTable *find_setters(const struct fl_conversion *conversion, const GPtrArray *variables)
+{
+    GHashTable *setters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < variables->len; i++) {
+        struct fl_jvm_variable *variable = variables->pdata[i];
+        for (char **option = variable->options; *option; option++)
+            if (fl_matches(SETTING, *option) && !obstacle_to(conversion, *option))
+                g_hash_table_insert(setters, name_of(*option), variable);
+    }
+    return setters;
+}
+
+static GStrv cut_overridden(struct fl_conversion *conversion, char *const *argv)
+{
+    g_autoptr(fl_java_line) line = fl_java_line_find(argv);
+    g_autoptr(GPtrArray) variables = fl_jvm_variables_rank(conversion, argv, line);
+    g_autoptr(GHashTable) setters = find_setters(conversion, variables);
+    g_autoptr(GPtrArray) overridden = g_ptr_array_new();
+
+    for (guint i = 0; i < line->words->len; i++) {
+        struct fl_java_word *word = line->words->pdata[i];
+        g_autofree char *name = name_of(word->text);
+        const struct fl_jvm_variable *setter = g_hash_table_lookup(setters, name);
+        if (!setter || !fl_jvm_variable_follows(setter, i))
+            continue;
+        g_ptr_array_add(overridden, word);
+        fl_draft_omit(conversion->draft, "%s in " OWN_COMMAND ", which %s overrides", name,
+                      setter->name);
+    }
+    return fl_java_line_cut(argv, overridden);
+}
+
+static gboolean drop_reference(const GMatchInfo *match, GString *out, void *variables)
+{
+    g_autofree char *whole = g_match_info_fetch(match, 0);
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    const char *value = fl_json_string(variables, name);
+    bool takes_default = whole[1] == '{' && fl_streq(value, "");
+
+    if (!value || takes_default || !fl_jvm_variable_holds_options(name, value))
+        g_string_append(out, whole);
+    return false;
+}
+
+GStrv fl_jvm_options_take_out(struct fl_conversion *conversion, char *const *own_argv)
+{
+    g_auto(GStrv) argv = cut_overridden(conversion, own_argv);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+
+    for (char **argument = argv; *argument; argument++) {
+        g_autofree char *rest =
+            g_regex_replace_eval(fl_pattern(REFERENCE_TO_DROP), *argument, -1, 0, 0, drop_reference,
+                                 conversion->variables, NULL);
+        /* What stood around a reference may have closed up into a scenario's variable. */
+        g_autofree char *inert = fl_conversion_blank_variables(rest);
+        if (inert[0] || !**argument)
+            g_strv_builder_add(kept, inert);
+    }
+    return g_strv_builder_end(kept);
+}
+
 void fl_jvm_options_advise_on(fl_draft *draft, char *const *argv)
 {
-    g_auto(GStrv) options = options_of_command(argv);
-    g_autofree char *line = g_strjoinv(" ", options);
+    g_autoptr(fl_java_line) line = fl_java_line_find(argv);
+    bool has_flags = false;
 
-    if (fl_matches("(^| )-X", line))
+    for (guint i = 0; i < line->words->len; i++)
+        has_flags |=
+            g_str_has_prefix(((const struct fl_java_word *)line->words->pdata[i])->text, "-X");
+    if (has_flags)
         fl_draft_advise(draft, "The JVM flags in params.argv override any in jvm_args. Move there "
                                "those that an arm should change.");
 }

@@ -156,7 +156,7 @@ GStrv fl_redact_command(const GPtrArray *known, char *const *argv)
         const char *previous = i > 0 ? argv[i - 1] : "";
         if (is_mysql && fl_matches("^-p.", argv[i]))
             redacted[i] = g_strdup("-p" FL_BLANK);
-        else if (fl_matches("^-[a-z]{0,3}c$", previous))
+        else if (fl_matches(FL_SCRIPT_OPTION, previous))
             redacted[i] = redact_script(known, argv[i]);
         else
             redacted[i] = redact_word(known, previous, argv[i]);

@@ -1,5 +1,7 @@
 #include "core/init/words.h"
 
+#include "lib/text.h"
+
 size_t fl_word_length(const char *text, bool knows_backslash)
 {
     const char *at = text;
@@ -13,6 +15,14 @@ size_t fl_word_length(const char *text, bool knows_backslash)
             quote = *at;
     }
     return (size_t)(at - text);
+}
+
+char *fl_word_unquote(const char *word, size_t length)
+{
+    g_autofree char *quoted = g_strndup(word, length);
+
+    return g_regex_replace(fl_pattern("(?|\"([^\"]*+)\"|'([^']*+)')"), quoted, -1, 0, "\\1", 0,
+                           NULL);
 }
 
 char *fl_setting_name(const char *spelling)

@@ -132,11 +132,23 @@ env:
 YAML
     init --from app.yaml
     made_is '.params.argv, .jvm_args' '["java", "-Xss1m", "-jar", "app.jar", "-Dnot=jvm"],
-        ["-Xmx1g", "-Xmx2g", "-Da=b c", "--add-opens=java.base/java.io=ALL-UNNAMED", "-Xmx3g",
-         "-Dlater=$(LATER)", "-Dkept=$(HEAP)", "-Xmx4g"]'
-    says notes "-server in JAVA_OPTS" "params.argv overrides"
+        ["-Xmx3g", "-Dlater=$(LATER)", "-Dkept=$(HEAP)", "-Xmx1g", "-Xmx2g", "-Da=b c",
+         "--add-opens=java.base/java.io=ALL-UNNAMED", "-Xmx4g"]'
+    says notes "-server in JAVA_OPTS" "params.argv overrides" "The pod's JVM ignores CATALINA_OPTS"
     init --from app.yaml -- java -jar mine.jar
     made_is '.jvm_args[-2:]' '["-Xss1m", "-Xmx4g"]'
+}
+
+@test "a variable overrides the options before it, also under another command" {
+    deployment <<'END'
+command: [sh, -c, 'exec java -Xmx2g $JAVA_OPTS -Xss1m -jar app.jar']
+env: [{name: JAVA_OPTS, value: -Xmx512m}]
+END
+    init --from app.yaml
+    made_is '.params.argv[2], .jvm_args' '"exec java $JAVA_OPTS -Xss1m -jar app.jar", ["-Xmx512m"]'
+    says notes "MaxHeapSize in the container's command, which JAVA_OPTS overrides"
+    init --from app.yaml -- java -jar mine.jar
+    made_is .jvm_args '["-Xmx2g", "-Xmx512m", "-Xss1m"]'
 }
 
 @test "options that the command makes moot or fatal are left out" {

@@ -166,6 +166,68 @@ TEST(a_script_keeps_every_byte_but_its_secret)
     }
 }
 
+#define SMALL_HEAP(name) "{name: " name ", value: -Xmx512m}"
+
+/* The scenario's command, its jvm_args and the advice on variables, parted by "|". */
+static char *convert_options(const char *command, const char *env)
+{
+    g_autofree char *text = g_strdup_printf(
+        "kind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: a, command: [%s], env: [%s]}]}",
+        command, env);
+    g_autoptr(fl_draft) draft = convert(text, NULL);
+    GString *out = g_string_new(NULL);
+
+    assert_non_null(draft);
+    FL_JSON_EACH (word, fl_json_follow(draft->scenario, "params.argv"))
+        g_string_append_printf(out, "%s ", word->valuestring);
+    g_string_append_c(out, '|');
+    FL_JSON_EACH (option, fl_json_get(draft->scenario, "jvm_args"))
+        g_string_append_printf(out, " %s", option->valuestring);
+    for (guint i = 0; i < draft->advice->len; i++)
+        if (g_str_has_prefix(draft->advice->pdata[i], "The pod's JVM ignores JAVA_OPTS"))
+            g_string_append(out, " | ignored");
+    return g_string_free(out, false);
+}
+
+TEST(the_jvm_option_that_wins_in_the_pod_wins_in_the_scenario)
+{
+    static const char *const cases[][3] = {
+        {"java, -Xmx2g, -jar, a.jar", SMALL_HEAP("_JAVA_OPTIONS"), "java -jar a.jar | -Xmx512m"},
+        {"java, -Xmx2g, -Xss1m, $(JAVA_OPTS), Main", SMALL_HEAP("JAVA_OPTS"),
+         "java -Xss1m Main | -Xmx512m"},
+        {"java, $(JAVA_OPTS), -Xmx2g, Main", SMALL_HEAP("JAVA_OPTS"), "java -Xmx2g Main |"},
+        {"java, -Xmx2g, Main", SMALL_HEAP("JAVA_TOOL_OPTIONS"), "java -Xmx2g Main |"},
+        {"java, Main, -Xmx2g", SMALL_HEAP("_JAVA_OPTIONS"), "java Main -Xmx2g | -Xmx512m"},
+        {"java, -Xmx2g, -jar, $(JAVA_OPTS), a.jar", SMALL_HEAP("JAVA_OPTS"),
+         "java -jar a.jar | -Xmx512m"},
+        {"tini, --, java, -XX:MaxHeapSize=2g, $(JAVA_OPTS), Main", SMALL_HEAP("JAVA_OPTS"),
+         "tini -- java Main | -Xmx512m"},
+        {"java, $(JVM_OPTS), $(JAVA_OPTS), Main",
+         SMALL_HEAP("JAVA_OPTS") ", {name: JVM_OPTS, value: -Xmx2g}",
+         "java Main | -Xmx2g -Xmx512m"},
+        {"sh, -c, 'exec java -Xmx2g $JAVA_OPTS -jar a.jar'", SMALL_HEAP("JAVA_OPTS"),
+         "sh -c exec java $JAVA_OPTS -jar a.jar | -Xmx512m"},
+        {"sh, -c, 'exec java ${JAVA_OPTS} -Xmx2g Main'", SMALL_HEAP("JAVA_OPTS"),
+         "sh -c exec java ${JAVA_OPTS} -Xmx2g Main |"},
+        {"bash, -ec, 'java -version; java \"-Xmx2g\" ${JAVA_OPTS:--Xmx1g -Xss1m} Main'",
+         SMALL_HEAP("JAVA_OPTS"), "bash -ec java -version; java  Main | -Xmx512m"},
+        {"java, -jar, a.jar", SMALL_HEAP("JAVA_OPTS"), "java -jar a.jar | -Xmx512m | ignored"},
+        {"sh, -c, 'exec java -jar a.jar'", SMALL_HEAP("JAVA_OPTS"),
+         "sh -c exec java -jar a.jar | -Xmx512m | ignored"},
+        {"java, Main", SMALL_HEAP("JAVA_TOOL_OPTIONS") ", {name: JAVA_OPTS, value: -Xmx2g}",
+         "java Main | -Xmx2g -Xmx512m | ignored"},
+        {"java, Main", SMALL_HEAP("JAVA_OPTS") ", {name: JAVA_TOOL_OPTIONS, value: $(JAVA_OPTS)}",
+         "java Main | -Xmx512m"},
+        {"/start.sh, java, -jar, a.jar", SMALL_HEAP("JAVA_OPTS"),
+         "/start.sh java -jar a.jar | -Xmx512m"},
+    };
+
+    EACH_INDEX (i, cases) {
+        g_autofree char *actual = convert_options(cases[i][0], cases[i][1]);
+        assert_that(fl_streq(actual, cases[i][2]), "[%s] gives %s", cases[i][0], actual);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +235,7 @@ int main(void)
         cmocka_unit_test(a_secret_is_found_however_it_is_spelled),
         cmocka_unit_test(settings_and_pointers_to_secrets_are_none),
         cmocka_unit_test(a_script_keeps_every_byte_but_its_secret),
+        cmocka_unit_test(the_jvm_option_that_wins_in_the_pod_wins_in_the_scenario),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
