@@ -42,6 +42,19 @@ bool fl_result_has_verdict(const cJSON *object, enum fl_verdict verdict)
     return fl_streq(fl_json_string(object, "verdict"), fl_verdict_name(verdict));
 }
 
+enum fl_verdict fl_result_verdict(const cJSON *object)
+{
+    for (enum fl_verdict verdict = FL_MET; verdict < FL_ABORTED; verdict++)
+        if (fl_verdict_name(verdict) && fl_result_has_verdict(object, verdict))
+            return verdict;
+    return FL_ABORTED;
+}
+
+bool fl_result_shows(const cJSON *expectation, const char *role)
+{
+    return fl_streq(fl_json_string(expectation, "shows"), role);
+}
+
 const cJSON *fl_result_arm(const cJSON *entry, const char *name)
 {
     return fl_json_get(fl_json_get(entry, "arms"), name);
@@ -81,12 +94,32 @@ bool fl_result_arm_works(const cJSON *arm)
     return fl_result_count_sound(arm) > 0 && !fl_result_failed_trial(arm);
 }
 
+/* The load generator records its lag, and nothing else, when it gives up. */
+static bool lost_schedule(const cJSON *metrics)
+{
+    return fl_json_get(metrics, "schedule_lag") && !fl_json_get(metrics, "requests");
+}
+
+/* A workload that outgrew its own limit has failed, whatever else did. */
+static bool failed_around_workload(const cJSON *trial)
+{
+    const cJSON *metrics = fl_json_get(trial, "metrics");
+
+    return fl_json_number(metrics, "oom_kills", 0) == 0 &&
+           (fl_json_get(trial, "failed_neighbor") || lost_schedule(metrics));
+}
+
 bool fl_result_blames_arm(const cJSON *entry)
 {
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
-        if (fl_result_failed_trial(arm))
-            return !fl_json_flag(entry, "lab_failed");
-    return false;
+    bool has_failed_arm = false;
+
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+        const cJSON *trial = fl_result_failed_trial(arm);
+        if (failed_around_workload(trial))
+            return false;
+        has_failed_arm |= trial != NULL;
+    }
+    return has_failed_arm && !fl_json_flag(entry, "lab_failed");
 }
 
 int fl_result_trials_showing(const cJSON *expectation)
@@ -115,4 +148,38 @@ const char *fl_result_metric_text(const cJSON *entry, const char *metric, const 
 bool fl_result_guard_tripped(const cJSON *entry)
 {
     return fl_streq(fl_json_string(entry, "aborted_by"), "guard");
+}
+
+const cJSON *fl_result_entry_at(const cJSON *result, const cJSON *record, const char *key)
+{
+    return cJSON_GetArrayItem(fl_json_get(result, "scenarios"),
+                              (int)fl_json_number(record, key, 0));
+}
+
+struct fl_points fl_result_sweep_points(const cJSON *result, const cJSON *sweep)
+{
+    return (struct fl_points){fl_result_entry_at(result, sweep, "first_entry"),
+                              (int)fl_json_number(sweep, "entry_count", 0)};
+}
+
+int fl_result_count_trials(const cJSON *entry)
+{
+    int trials = 0;
+
+    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+        trials += cJSON_GetArraySize(fl_json_get(arm, "trials"));
+    return trials;
+}
+
+const cJSON *fl_result_host(const cJSON *entry, const cJSON *result)
+{
+    return fl_json_get(fl_json_get(entry, "host") ? entry : result, "host");
+}
+
+double fl_result_start(const cJSON *result)
+{
+    g_autoptr(GDateTime) start =
+        g_date_time_new_from_iso8601(fl_json_string(result, "started"), NULL);
+
+    return start ? (double)g_date_time_to_unix(start) : NAN;
 }

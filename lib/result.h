@@ -43,6 +43,12 @@ enum {
 #define FL_SERIES_NEIGHBOR_IO "iops"
 #define FL_SERIES_NEIGHBOR_CPU "cpus"
 
+/* Neighboring entries, such as a sweep's. */
+struct fl_points {
+    const cJSON *first;
+    int count;
+};
+
 const char *fl_verdict_name(enum fl_verdict verdict);
 
 /* The one that a run with both ends with. */
@@ -55,6 +61,12 @@ double fl_result_ratio(const cJSON *object, const char *key);
 /* Of a result, an entry or an expectation. */
 bool fl_result_has_verdict(const cJSON *object, enum fl_verdict verdict);
 
+/* FL_ABORTED for one that has none, such as an expectation that was not run. */
+enum fl_verdict fl_result_verdict(const cJSON *object);
+
+/* `role` is "symptom", "cause" or "cure", or NULL for an expectation that names none. */
+bool fl_result_shows(const cJSON *expectation, const char *role);
+
 const cJSON *fl_result_arm(const cJSON *entry, const char *name);
 bool fl_result_is_sound(const cJSON *trial);
 int fl_result_count_sound(const cJSON *arm);
@@ -65,7 +77,8 @@ const cJSON *fl_result_failed_trial(const cJSON *arm);
 /* Whether it has sound trials, and no failed one. */
 bool fl_result_arm_works(const cJSON *arm);
 
-/* Whether the entry's error is a workload's or a plugin's, and not the lab's own. */
+/* Whether the error is a workload's or a plugin's, and not the lab's, a neighbor's or the load's.
+ */
 bool fl_result_blames_arm(const cJSON *entry);
 
 /* Whether the entry was under way when a guard ended the run. */
@@ -79,3 +92,16 @@ cJSON *fl_result_swept(const cJSON *entry);
 
 /* A property of one of the entry's metrics, such as its "unit", or NULL. */
 const char *fl_result_metric_text(const cJSON *entry, const char *metric, const char *property);
+
+/* The entry whose index is at `key` in the record. */
+const cJSON *fl_result_entry_at(const cJSON *result, const cJSON *record, const char *key);
+
+struct fl_points fl_result_sweep_points(const cJSON *result, const cJSON *sweep);
+
+int fl_result_count_trials(const cJSON *entry);
+
+/* Its own, in a merged result, or else the result's. */
+const cJSON *fl_result_host(const cJSON *entry, const cJSON *result);
+
+/* The start as seconds since 1970, or NaN. */
+double fl_result_start(const cJSON *result);

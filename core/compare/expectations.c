@@ -1,5 +1,6 @@
 #include "core/compare/expectations.h"
 
+#include "core/compare/frequency.h"
 #include "core/compare/incidents.h"
 #include "core/judge/judge.h"
 #include "lib/text.h"
@@ -7,20 +8,9 @@
 
 #include <math.h>
 
-/* FL_VERDICT_ERROR stands for any reason why it was not judged. */
-static enum fl_verdict verdict_of(const cJSON *expectation)
+static bool is_judged(enum fl_verdict verdict)
 {
-    static const enum fl_verdict judged[] = {FL_MET, FL_NOT_MET, FL_INCONCLUSIVE};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(judged); i++)
-        if (fl_result_has_verdict(expectation, judged[i]))
-            return judged[i];
-    return FL_VERDICT_ERROR;
-}
-
-static bool shows(const cJSON *expectation, const char *role)
-{
-    return fl_streq(fl_json_string(expectation, "shows"), role);
+    return verdict == FL_MET || verdict == FL_NOT_MET || verdict == FL_INCONCLUSIVE;
 }
 
 static bool is_same(const struct fl_pair *pair, const cJSON *old, const cJSON *new)
@@ -49,27 +39,42 @@ static void split_verdict(struct fl_judged *judged)
         fl_judge_interval(1, 1, fl_json_number(judged->new, "at_least", NAN),
                           fl_json_number(judged->new, "at_most", NAN));
     bool is_symptom_of_old =
-        shows(judged->new, "symptom") &&
+        fl_result_shows(judged->new, "symptom") &&
         fl_result_arm(judged->pair->new, fl_json_string(judged->new, "versus"));
 
     *(is_symptom_of_old ? &judged->after : &judged->before) = unchanged;
 }
 
+/* A run ends at its first broken arm, and then judges not even the expectations on the others. */
+static bool was_left_unjudged(const cJSON *entry, const cJSON *expectation)
+{
+    const char *versus = fl_json_string(expectation, "versus");
+
+    return fl_result_has_verdict(expectation, FL_VERDICT_ERROR) &&
+           fl_result_arm_works(fl_result_arm(entry, fl_json_string(expectation, "arm"))) &&
+           (!versus || fl_result_arm_works(fl_result_arm(entry, versus)));
+}
+
+static enum fl_verdict verdict_in(const cJSON *entry, const cJSON *expectation)
+{
+    return was_left_unjudged(entry, expectation) ? FL_INCONCLUSIVE : fl_result_verdict(expectation);
+}
+
 static struct fl_judged match(const struct fl_pair *pair, const cJSON *new)
 {
-    struct fl_judged judged = {pair, NULL, new, FL_VERDICT_ERROR, verdict_of(new)};
+    struct fl_judged judged = {.pair = pair, .new = new, .after = verdict_in(pair->new, new)};
 
     FL_JSON_EACH (old, fl_json_get(pair->old, "expectations"))
         if (!judged.old && is_same(pair, old, new))
             judged.old = old;
-    judged.before = verdict_of(judged.old);
-    if (is_between_sides(pair, new) && judged.after != FL_VERDICT_ERROR)
+    judged.before = verdict_in(pair->old, judged.old);
+    if (is_between_sides(pair, new) && is_judged(judged.after))
         split_verdict(&judged);
     return judged;
 }
 
-void fl_judged_report(const struct fl_judged *judged, enum fl_change_kind kind, const char *finding,
-                      cJSON *changes)
+cJSON *fl_judged_report(const struct fl_judged *judged, enum fl_change_kind kind,
+                        const char *finding, cJSON *changes)
 {
     const struct fl_pair *pair = judged->pair;
     g_autofree char *before = fl_sentence_expectation(pair->old, judged->old);
@@ -80,11 +85,13 @@ void fl_judged_report(const struct fl_judged *judged, enum fl_change_kind kind, 
 
     if (fl_json_get(judged->new, "versus"))
         fl_json_put_copy(change, "versus", fl_json_get(judged->new, "versus"));
-    fl_change_say(change, "%s%s%s.", finding, title && shows(judged->new, "symptom") ? ": " : "",
-                  title && shows(judged->new, "symptom") ? title : "");
+    fl_change_say(change, "%s%s%s.", finding,
+                  title && fl_result_shows(judged->new, "symptom") ? ": " : "",
+                  title && fl_result_shows(judged->new, "symptom") ? title : "");
     if (!is_between_sides(pair, judged->new))
         fl_json_put_text(change, "old", before);
     fl_json_put_text(change, "new", after);
+    return change;
 }
 
 static bool lacks_its_symptom(const cJSON *entry)
@@ -92,9 +99,9 @@ static bool lacks_its_symptom(const cJSON *entry)
     bool has_symptoms = false;
 
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations")) {
-        if (shows(expectation, "symptom") && fl_result_has_verdict(expectation, FL_MET))
+        if (fl_result_shows(expectation, "symptom") && fl_result_has_verdict(expectation, FL_MET))
             return false;
-        has_symptoms |= shows(expectation, "symptom");
+        has_symptoms |= fl_result_shows(expectation, "symptom");
     }
     return has_symptoms;
 }
@@ -102,7 +109,8 @@ static bool lacks_its_symptom(const cJSON *entry)
 static bool is_symptom_arm(const cJSON *entry, const char *arm)
 {
     FL_JSON_EACH (expectation, fl_json_get(entry, "expectations"))
-        if (shows(expectation, "symptom") && fl_streq(fl_json_string(expectation, "arm"), arm))
+        if (fl_result_shows(expectation, "symptom") &&
+            fl_streq(fl_json_string(expectation, "arm"), arm))
             return true;
     return false;
 }
@@ -111,8 +119,8 @@ static bool is_symptom_arm(const cJSON *entry, const char *arm)
 static bool is_moot(const cJSON *entry, const cJSON *expectation)
 {
     return lacks_its_symptom(entry) &&
-           (shows(expectation, "cause") ||
-            (shows(expectation, "cure") &&
+           (fl_result_shows(expectation, "cause") ||
+            (fl_result_shows(expectation, "cure") &&
              is_symptom_arm(entry, fl_json_string(expectation, "versus"))));
 }
 
@@ -127,7 +135,7 @@ static void compare_plain(const struct fl_judged *judged, cJSON *changes)
         fl_judged_report(judged, FL_EXPECTATION_UNDECIDED,
                          "It is too early to say whether an expectation has begun to fail",
                          changes);
-    else if (judged->after == FL_NOT_MET)
+    else if (judged->after == FL_NOT_MET && !fl_compare_frequency(judged, changes))
         fl_judged_report(judged, FL_EXPECTATION_FAILS_ON_BOTH, "An expectation fails on both sides",
                          changes);
 }
@@ -142,9 +150,9 @@ void fl_compare_expectations(const struct fl_pair *pair, cJSON *changes)
                                         fl_json_string(expectation, "metric")),
                           "The old side lacks an expectation on %s that the new side has.",
                           fl_json_string(expectation, "metric"));
-        if (judged.before == FL_VERDICT_ERROR || judged.after == FL_VERDICT_ERROR)
+        if (!is_judged(judged.before) || !is_judged(judged.after))
             continue;
-        if (shows(expectation, "symptom"))
+        if (fl_result_shows(expectation, "symptom"))
             fl_compare_incident(&judged, changes);
         else
             compare_plain(&judged, changes);

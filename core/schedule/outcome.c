@@ -12,7 +12,7 @@ bool fl_outcome_parse_status(const char *text, int *ret_status, GError **error)
         *ret_status = FL_STATUS_UNKNOWN;
     else if (g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT8, &code, NULL))
         *ret_status = (int)code;
-    else if (g_regex_match_simple("^[A-Z][A-Z0-9+-]*$", text, G_REGEX_RAW, 0))
+    else if (fl_matches("^[A-Z][A-Z0-9+-]*$", text))
         *ret_status = FL_STATUS_SIGNAL;
     else
         return fl_fail(error,
@@ -49,6 +49,8 @@ static unsigned of_failed_trials(const cJSON *entry)
 {
     unsigned outcome = 0;
 
+    if (fl_json_flag(entry, "lab_failed"))
+        return FL_EXPERIMENT_BROKE;
     FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
         const cJSON *trial = fl_result_failed_trial(arm);
         if (trial)

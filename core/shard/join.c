@@ -5,9 +5,8 @@
 #include "core/shard/roll.h"
 #include "core/sweep/cliffs.h"
 #include "core/sweep/matrix.h"
+#include "lib/result.h"
 #include "lib/text.h"
-#include "reports/entries.h"
-#include "reports/provenance.h"
 #include "reports/shards.h"
 
 #include <math.h>
@@ -29,7 +28,7 @@ static cJSON *take_entry(const struct fl_stored_shard *shard)
         if (fl_streq(cJSON_GetArrayItem(notes, i)->valuestring, of_shard))
             cJSON_DeleteItemFromArray(notes, i);
     copy_known(entry, shard->result, (const char *[]){"host", "seed", NULL});
-    if (fl_entries_count_trials(entry))
+    if (fl_result_count_trials(entry))
         fl_judge_summarize_stored(entry);
     return entry;
 }
@@ -68,30 +67,11 @@ static void add_entries(cJSON *result, const fl_shard_set *set)
     }
 }
 
-/* In a single run only the last entries can be unfinished, so cliffs look out only for those. */
-static bool starts_unfinished(const cJSON *cliff, struct fl_points points)
-{
-    g_autoptr(cJSON) point = cJSON_Duplicate(fl_json_get(cliff, "point"), true);
-
-    fl_json_put_copy(point, fl_json_string(cliff, "path"),
-                     fl_json_first(fl_json_get(cliff, "settings")));
-    for (const cJSON *entry = points.first; points.count-- > 0; entry = entry->next)
-        if (fl_result_has_verdict(entry, FL_ABORTED) &&
-            cJSON_Compare(fl_json_get(entry, "point"), point, true))
-            return true;
-    return false;
-}
-
 static cJSON *describe_sweep(cJSON *result, const cJSON *lists, int first_entry)
 {
     cJSON *sweep = fl_cliffs_describe(lists, fl_json_get(result, "scenarios"), first_entry);
-    cJSON *cliffs = fl_json_get(sweep, "cliffs");
-    struct fl_points points = fl_entries_of_sweep(result, sweep);
     g_autofree char *warning = fl_hosts_warning(result, sweep);
 
-    for (int i = cJSON_GetArraySize(cliffs) - 1; i >= 0; i--)
-        if (starts_unfinished(cJSON_GetArrayItem(cliffs, i), points))
-            cJSON_DeleteItemFromArray(cliffs, i);
     if (warning)
         cJSON_AddItemToArray(fl_json_follow(result, "merged.warnings"), fl_json_new_text(warning));
     return sweep;
@@ -139,7 +119,7 @@ static void add_shared_facts(cJSON *result, const cJSON *records)
     double last_end = -INFINITY;
 
     FL_JSON_EACH (record, records) {
-        double start = fl_provenance_start(record);
+        double start = fl_result_start(record);
         if (start < first_start)
             copy_known(result, record, (const char *[]){"started", NULL});
         first_start = fmin(first_start, start);

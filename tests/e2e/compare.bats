@@ -75,7 +75,7 @@ SCRIPT
     compare 0 two.json --gate steady
     says stdout "advice cost went from 100 to 200: +100%, beyond"
     compare 3 two.json --gate stedy --trials 1
-    says stdout "--gate names stedy, but no trial reported a number for it."
+    says stdout "--gate names stedy, but no arm that works on both sides has numbers for it."
     faultlab 2 compare --from old --to new cpu-shares-ignored --gate thraeds
     says stderr 'unknown metric "thraeds"' threads
 }
@@ -204,6 +204,8 @@ SCRIPT
     STAGE=$PWD compare 0 --dry-run --json
     json_is stdout '[.comparison.forecast[].scenario] | index("cpu-shares")' null
     says stderr "cpu-shares.json, which would hide a change of JDK"
+    compare 0 cpu-shares --dry-run
+    says stderr "cpu-shares.json is tagged mimics-old-jdk"
 }
 
 @test "an interrupted comparison is aborted, and leaves nothing" {
