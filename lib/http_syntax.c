@@ -4,14 +4,6 @@
 
 #define LOOPBACK_ORIGIN "http://127.0.0.1:" FL_PORT_VARIABLE
 
-char *fl_expand_port(const char *text, const char *port)
-{
-    GString *expanded = g_string_new(text);
-
-    g_string_replace(expanded, FL_PORT_VARIABLE, port, 0);
-    return g_string_free(expanded, false);
-}
-
 bool fl_port_check(const char *text, GError **error)
 {
     return fl_streq(text, FL_PORT_VARIABLE) ||
@@ -71,11 +63,10 @@ char *fl_url_complete(const char *text, GError **error)
 
 int fl_url_port(const char *url)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("^\\w+://(?:[^/?#@]*@)?[^/?#@]*:(\\d+)(?:[/?#]|$)",
-                                               url, G_REGEX_RAW, 0);
+    g_auto(GStrv) parts = split_url(url);
 
-    if (g_strv_length(parts) > 1)
-        return (int)g_ascii_strtoll(parts[1], NULL, 10);
+    if (g_strv_length(parts) >= 5 && parts[4][0])
+        return (int)g_ascii_strtoll(parts[4] + 1, NULL, 10);
     return g_str_has_prefix(url, "https") ? 443 : 80;
 }
 

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "lib/error.h"
-
-/* Stands for the trial's own free port. */
-#define FL_PORT_VARIABLE "${PORT}"
-
-/* The text with FL_PORT_VARIABLE replaced. */
-char *fl_expand_port(const char *text, const char *port);
+#include "lib/port_variables.h"
 
 /* Takes a number or FL_PORT_VARIABLE. */
 bool fl_port_check(const char *text, GError **error);

@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* The JVM rounds each CPU time to 10 ms, so shorter pauses prove nothing. */
-static const double STARVED_SECONDS_MIN = 0.05;
-
 static void add_seconds(GPtrArray *row, const cJSON *object, const char *const *keys)
 {
     for (; *keys; keys++) {
@@ -64,14 +61,12 @@ static void render_occasion(GString *out, const cJSON *pause)
 {
     g_autofree char *lead = g_strdup_printf("  line %.0f: ", fl_json_number(pause, "line", 0));
     g_autoptr(GString) text = g_string_new(fl_json_string(pause, "name"));
-    double cpu = fl_json_number(pause, "user", NAN) + fl_json_number(pause, "system", NAN);
-    double real = fl_json_number(pause, "real", NAN);
 
     if (fl_json_get(pause, "time"))
         g_string_append_printf(text, ", at %s", fl_json_string(pause, "time"));
     else if (fl_json_get(pause, "uptime"))
         g_string_append_printf(text, ", %.3f s after start", fl_json_number(pause, "uptime", 0));
-    if (real >= STARVED_SECONDS_MIN && real >= 2 * cpu)
+    if (fl_json_flag(pause, "starved"))
         g_string_append(text, ". For half of it or more the JVM used no CPU: look for throttling, "
                               "a busy neighbor, swapping or a slow disk under the log.");
     fl_layout_paragraph(out, lead, "%s", text->str);

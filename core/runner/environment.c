@@ -1,8 +1,7 @@
 #include "core/runner/environment.h"
 
-#include "lib/http_syntax.h"
 #include "lib/jvm/flags.h"
-#include "lib/port.h"
+#include "lib/port_variables.h"
 #include "lib/process.h"
 
 static void set(cJSON *variables, const char *name, const char *value)

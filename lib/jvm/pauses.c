@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* The JVM rounds each CPU time to 10 ms, so shorter pauses prove nothing. */
+static const double STARVED_SECONDS_MIN = 0.05;
+
 enum {
     WORST_COUNT = 5,
     KINDS_MAX = 32, /* No collector has as many. A garbled log's further ones count in all only. */
@@ -116,6 +119,15 @@ static void put_if_known(cJSON *object, const char *key, double number)
         fl_json_put_number(object, key, number);
 }
 
+static void judge_starvation(cJSON *object, const struct fl_gc_pause *pause)
+{
+    double cpu = pause->user_seconds + pause->system_seconds;
+    double real = pause->real_seconds;
+
+    if (!isnan(cpu + real))
+        fl_json_put_flag(object, "starved", real >= STARVED_SECONDS_MIN && real >= 2 * cpu);
+}
+
 static void describe_pause(cJSON *object, const struct fl_gc_pause *pause)
 {
     fl_json_put_number(object, "line", (double)pause->line);
@@ -128,6 +140,7 @@ static void describe_pause(cJSON *object, const struct fl_gc_pause *pause)
     put_if_known(object, "user", pause->user_seconds);
     put_if_known(object, "system", pause->system_seconds);
     put_if_known(object, "real", pause->real_seconds);
+    judge_starvation(object, pause);
 }
 
 void fl_pauses_describe(fl_pauses *pauses, cJSON *object)

@@ -3,6 +3,7 @@
 #include "plugins/appcds/census.h"
 #include "plugins/appcds/launch.h"
 #include "plugins/appcds/sharing.h"
+#include "plugins/kit/notes.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -128,11 +129,10 @@ static bool check_coverage(const struct build *build, GError **error)
                        "the archive serves none of the application's %u classes, which still load "
                        "from %s. %s",
                        all, classes.missed_sources, advice);
-    g_autofree char *note = g_strdup_printf(
-        "In arm \"%s\", the archive serves %u of the application's %u classes. The rest still "
-        "load from %s. %s",
-        build->trial->arm, classes.served, all, classes.missed_sources, advice);
-    build->host->note(note);
+    fl_note_on_arm(
+        build->host, build->trial,
+        "the archive serves %u of the application's %u classes. The rest still load from %s. %s",
+        classes.served, all, classes.missed_sources, advice);
     return true;
 }
 

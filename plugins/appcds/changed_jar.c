@@ -1,10 +1,9 @@
 #include "plugins/appcds/changed_jar.h"
 
 #include "lib/io.h"
+#include "plugins/kit/copy.h"
 
 #include <fcntl.h>
-#include <sys/sendfile.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* A zip ends with this record and then a comment, whose length is the record's last field. */
@@ -14,16 +13,6 @@ enum {
     COMMENT_BYTES_MAX = G_MAXUINT16,
 };
 
-static bool copy_file(int source, const char *path, GError **error)
-{
-    fl_auto_close int copy = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    ssize_t count = copy >= 0 && fchmod(copy, 0644) == 0 ? 1 : -1;
-
-    while (count > 0)
-        count = sendfile(copy, source, NULL, 64 * FL_MIB);
-    return count == 0 || fl_fail_errno(error, "cannot write %s", path);
-}
-
 bool changed_jar_stage(const char *jar, const char *copy, GError **error)
 {
     if (!g_file_test(jar, G_FILE_TEST_IS_REGULAR))
@@ -31,9 +20,7 @@ bool changed_jar_stage(const char *jar, const char *copy, GError **error)
                        "params.change alters the first entry of the class path, but %s is no jar; "
                        "put a jar first",
                        jar);
-    fl_auto_close int source = open(jar, O_RDONLY | O_CLOEXEC);
-    return source >= 0 ? copy_file(source, copy, error)
-                       : fl_fail_errno(error, "cannot read %s", jar);
+    return fl_copy_file(jar, copy, error);
 }
 
 /* The offset of the comment's length in the file, or -1. */

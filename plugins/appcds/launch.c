@@ -3,6 +3,7 @@
 #include "lib/io.h"
 #include "lib/process.h"
 #include "plugins/kit/jvm.h"
+#include "plugins/kit/start.h"
 
 #include <signal.h>
 
@@ -26,15 +27,9 @@ bool launch_command(launch *one, const char *name, GStrv argv, GError **error)
 
     if (!fl_port_reserve(&one->port, error))
         return false;
-    g_auto(GStrv) expanded = fl_port_expand_all(&one->port, (const char *const *)argv);
-    g_autofree char *variable = g_strconcat("PORT=", one->port.number, NULL);
-    one->jvm = one->host->start(&(struct fl_command){
-        .name = name,
-        .argv = (const char *const *)expanded,
-        .env = (const char *[]){variable, NULL},
-        .workdir = app->workdir,
-        .mounts = mounts,
-    });
+    struct fl_command command = {name, (const char *const *)argv, .workdir = app->workdir,
+                                 .mounts = mounts};
+    one->jvm = fl_start_with_port(one->host, &one->port, command);
     one->started = fl_now();
     return one->jvm || fl_fail(error, "cannot start %s", argv[0]);
 }
@@ -85,9 +80,5 @@ bool launch_await(launch *one, GError **error)
 
 bool launch_observe(const launch *one, GError **error)
 {
-    g_auto(GStrv) jvm_args = fl_port_expand_all(&one->port, one->trial->jvm_args);
-    struct fl_trial as_launched = *one->trial;
-
-    as_launched.jvm_args = (const char *const *)jvm_args;
-    return fl_jvm_observe(one->host, &as_launched, one->jvm, (const char *[]){NULL}, error);
+    return fl_jvm_observe(one->host, one->trial, one->jvm, &one->port, NULL, error);
 }

@@ -4,6 +4,7 @@
 #include "plugins/appcds/launch.h"
 #include "plugins/appcds/sharing.h"
 #include "plugins/kit/counters.h"
+#include "plugins/kit/notes.h"
 #include "plugins/kit/usage.h"
 
 #include <math.h>
@@ -124,13 +125,6 @@ static struct classes count_classes(const storm *all)
     return worst;
 }
 
-static void note_on_arm(const storm *all, const char *sentence)
-{
-    g_autofree char *note = g_strdup_printf("In arm \"%s\", %s", all->trial->arm, sentence);
-
-    all->host->note(note);
-}
-
 static bool check_sharing(const storm *all, double shared, GError **error)
 {
     const struct fl_trial *trial = all->trial;
@@ -138,17 +132,20 @@ static bool check_sharing(const storm *all, double shared, GError **error)
     bool may_lose = config_is_stale(trial) || sharing_users_mode_is_auto(trial);
 
     if (isnan(shared))
-        note_on_arm(all, "the JVMs published no counters, so their classes were not counted.");
+        fl_note_on_arm(all->host, trial,
+                       "the JVMs published no counters, so their classes were not counted.");
     else if (is_off ? shared > 0 : shared == 0 && !may_lose)
         return fl_fail(error,
                        "a JVM took %.0f classes from an archive, though params.archive is \"%s\"; "
                        "look for an agent in jvm_args, and for JVM options in container.env",
                        shared, ((const struct config *)trial->config)->archive);
     else if (!is_off && shared == 0)
-        note_on_arm(all, "the JVM dropped its archive and carried on, sharing no class at all.");
+        fl_note_on_arm(all->host, trial,
+                       "the JVM dropped its archive and carried on, sharing no class at all.");
     else if (config_is_stale(trial))
-        note_on_arm(all, "the JVM missed the change and used its stale archive, so it may run "
-                         "old code.");
+        fl_note_on_arm(all->host, trial,
+                       "the JVM missed the change and used its stale archive, so it may run "
+                       "old code.");
     return true;
 }
 

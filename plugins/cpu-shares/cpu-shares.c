@@ -43,7 +43,7 @@ static const struct fl_metric metrics[] = {
     {"cpus_seen", "count", NULL, "Runtime.availableProcessors(), from the JVM itself."},
     {"event_loops", "count", "lower", "Netty event loops whose thread is running."},
     FL_SERVICE_METRICS,
-    FL_CONNECTIONS_METRICS,
+    FL_CLOSED_LOOP_METRICS,
     FL_JVM_METRICS,
     {0},
 };

@@ -182,7 +182,7 @@ static enum fl_status run(const struct fl_host *host, const struct fl_trial *tri
                           g_strdelimit(g_strchomp(other_lines->str), "\n", ' '));
     if (collector->exit_code != 0)
         return FL_CUT_SHORT;
-    if (!fl_metric_lines_parse(other_lines, "the collector's output", host->text, &error))
+    if (!fl_metric_lines_record(host, other_lines, "the collector's output", &error))
         return host->fail(FL_FAILED, "%s", error->message);
     fl_gc_record_pauses(host, pauses);
     return FL_OK;

@@ -147,7 +147,7 @@ static bool record(const struct session *session, const char *report_path,
     fl_auto_close int fd = fl_open_regular(report_path, error);
     g_autoptr(GString) report = fd < 0 ? NULL : fl_read_all(fd, REPORT, FL_MIB, error);
 
-    if (!report || !fl_metric_lines_parse(report, REPORT, session->host->text, error))
+    if (!report || !fl_metric_lines_record(session->host, report, REPORT, error))
         return false;
     if (facts->torn_records)
         return fl_fail(error,
@@ -196,7 +196,7 @@ static enum fl_status run(const struct fl_host *host, const struct fl_trial *tri
         return FL_FAILED;
     bool is_measured =
         measure(&session, &error) &&
-        fl_jvm_observe(host, trial, session.jvm, (const char *const *)jvm_options, &error);
+        fl_jvm_observe(host, trial, session.jvm, NULL, (const char *const *)jvm_options, &error);
     if (host->wait(session.jvm, 0))
         return FL_CUT_SHORT;
     if (!is_measured)

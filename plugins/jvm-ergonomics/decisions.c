@@ -46,7 +46,7 @@ bool decisions_record(const struct fl_host *host, const struct fl_trial *trial, 
     g_autoptr(GString) arguments = listing ? read_part(trial, "arguments", error) : NULL;
     g_autoptr(GString) counts = arguments ? read_part(trial, "counts", error) : NULL;
 
-    if (!counts || !fl_metric_lines_parse(counts, "the agent's counts", host->text, error))
+    if (!counts || !fl_metric_lines_record(host, counts, "the agent's counts", error))
         return false;
     g_autoptr(GHashTable) flags = fl_jvm_flags_parse(listing->str);
     fl_jvm_record_flags(host, flags);

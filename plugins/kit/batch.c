@@ -1,5 +1,6 @@
 #include "plugins/kit/batch.h"
 
+#include "plugins/kit/metric_lines.h"
 #include "plugins/kit/metrics_tail.h"
 
 enum fl_status fl_batch_run(const struct fl_host *host, const struct fl_trial *trial,
@@ -22,7 +23,8 @@ enum fl_status fl_batch_run(const struct fl_host *host, const struct fl_trial *t
     host->wait(program, -1);
     fl_metrics_tail_finish(tail);
     host->close_window();
-    if (!fl_metrics_file_read(variable, program, host->text, &error))
+    g_autoptr(GString) lines = fl_metrics_file_read(variable, program, &error);
+    if (!lines || !fl_metric_lines_record(host, lines, FL_METRICS_VARIABLE, &error))
         return host->fail(FL_FAILED, "%s", error->message);
     return FL_OK;
 }

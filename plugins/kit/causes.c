@@ -1,15 +1,5 @@
 #include "plugins/kit/causes.h"
 
-void fl_causes_count(cJSON *counts, const char *cause)
-{
-    cJSON *count = fl_json_get(counts, cause);
-
-    if (count)
-        cJSON_SetNumberHelper(count, count->valuedouble + 1);
-    else
-        fl_json_put_number(counts, cause, 1);
-}
-
 void fl_causes_report(const struct fl_host *host, const cJSON *counts)
 {
     if (!counts->child)

@@ -3,18 +3,22 @@
 #include "lib/http_syntax.h"
 #include "lib/io.h"
 
-struct connection {
-    CURL *handle;
-    int requests_left;
-};
+/* libcurl would do this on first use, but older versions must not do it in two threads at once. */
+static void initialize_curl(void)
+{
+    static GMutex mutex;
+    static bool is_done;
 
-struct fl_connections {
-    CURLM *multi;
-    struct connection *all;
-    int count;
-    int busy_count;
-    struct fl_traffic traffic;
-};
+    g_mutex_lock(&mutex);
+    is_done = is_done || curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+    g_mutex_unlock(&mutex);
+}
+
+CURLM *fl_http_multi_new(void)
+{
+    initialize_curl();
+    return curl_multi_init();
+}
 
 static size_t take_body(char *data, size_t size, size_t count, void *body)
 {
@@ -33,6 +37,7 @@ void fl_http_set_trust(CURL *handle, bool is_loopback)
 
 CURL *fl_http_request_new(const char *url, GString *body)
 {
+    initialize_curl();
     CURL *handle = curl_easy_init();
 
     curl_easy_setopt(handle, CURLOPT_URL, url);
@@ -53,7 +58,7 @@ void *fl_http_request_owner(CURL *handle)
     return owner;
 }
 
-static bool check_answer(CURL *handle, CURLcode outcome, GError **error)
+bool fl_http_check_answer(CURL *handle, CURLcode outcome, GError **error)
 {
     long status = 0;
 
@@ -67,7 +72,7 @@ GString *fl_http_get(const char *url, GError **error)
 {
     g_autoptr(GString) body = g_string_new(NULL);
     CURL *handle = fl_http_request_new(url, body);
-    bool is_answered = check_answer(handle, curl_easy_perform(handle), error);
+    bool is_answered = fl_http_check_answer(handle, curl_easy_perform(handle), error);
 
     curl_easy_cleanup(handle);
     if (!is_answered)
@@ -77,6 +82,7 @@ GString *fl_http_get(const char *url, GError **error)
 
 struct curl_slist *fl_http_headers_new(const char *const *lines)
 {
+    initialize_curl();
     /* libcurl would hold a large body back until the server invites it. */
     struct curl_slist *headers = curl_slist_append(NULL, "Expect:");
 
@@ -119,70 +125,4 @@ long fl_http_status(const char *url, double timeout_seconds)
 
     (void)fl_http_ask(fl_http_request_new(url, NULL), timeout_seconds, &status, NULL);
     return status;
-}
-
-fl_connections *fl_connections_open(const char *url, int count, int requests_each)
-{
-    fl_connections *connections = g_new0(fl_connections, 1);
-
-    connections->multi = curl_multi_init();
-    connections->all = g_new0(struct connection, count);
-    connections->count = connections->busy_count = count;
-    curl_multi_setopt(connections->multi, CURLMOPT_MAXCONNECTS, (long)count);
-    for (int i = 0; i < count; i++) {
-        struct connection *connection = &connections->all[i];
-        *connection = (struct connection){fl_http_request_new(url, NULL), requests_each};
-        curl_easy_setopt(connection->handle, CURLOPT_PRIVATE, connection);
-        /* A fast server would otherwise let early connections serve the later ones' requests. */
-        curl_easy_setopt(connection->handle, CURLOPT_FRESH_CONNECT, 1L);
-        curl_multi_add_handle(connections->multi, connection->handle);
-    }
-    return connections;
-}
-
-static void finish_request(fl_connections *connections, CURL *handle, CURLcode outcome)
-{
-    struct connection *connection = fl_http_request_owner(handle);
-
-    connections->traffic.requests++;
-    connections->traffic.errors += !check_answer(handle, outcome, NULL);
-    curl_multi_remove_handle(connections->multi, handle);
-    if (--connection->requests_left == 0) {
-        connections->busy_count--;
-        return;
-    }
-    curl_easy_setopt(handle, CURLOPT_FRESH_CONNECT, 0L);
-    curl_multi_add_handle(connections->multi, handle);
-}
-
-bool fl_connections_step(fl_connections *connections, double timeout_seconds)
-{
-    double deadline = fl_now() + timeout_seconds;
-    int unused;
-
-    while (connections->busy_count > 0 && fl_now() < deadline) {
-        curl_multi_poll(connections->multi, NULL, 0, fl_millis_until(deadline), NULL);
-        curl_multi_perform(connections->multi, &unused);
-        for (const CURLMsg *done; (done = curl_multi_info_read(connections->multi, &unused));)
-            finish_request(connections, done->easy_handle, done->data.result);
-    }
-    return connections->busy_count > 0;
-}
-
-struct fl_traffic fl_connections_traffic(const fl_connections *connections)
-{
-    return connections->traffic;
-}
-
-void fl_connections_close(fl_connections *connections)
-{
-    if (!connections)
-        return;
-    for (int i = 0; i < connections->count; i++) {
-        curl_multi_remove_handle(connections->multi, connections->all[i].handle);
-        curl_easy_cleanup(connections->all[i].handle);
-    }
-    curl_multi_cleanup(connections->multi);
-    g_free(connections->all);
-    g_free(connections);
 }

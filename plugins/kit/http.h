@@ -11,11 +11,17 @@
  */
 CURL *fl_http_request_new(const char *url, GString *body);
 
+/* Every handle comes from here or from fl_http_request_new(), which set libcurl up. */
+CURLM *fl_http_multi_new(void);
+
 /* No certificate names loopback. Any other host must show one that the system trusts. */
 void fl_http_set_trust(CURL *handle, bool is_loopback);
 
 /* What was stored as CURLOPT_PRIVATE. */
 void *fl_http_request_owner(CURL *handle);
+
+/* Fails unless the finished request was answered with 2xx. */
+bool fl_http_check_answer(CURL *handle, CURLcode outcome, GError **error);
 
 /* The body of a 2xx answer, or NULL. */
 GString *fl_http_get(const char *url, GError **error);
@@ -32,21 +38,3 @@ bool fl_http_probe(const char *url, const struct curl_slist *headers, double tim
 
 /* What a GET is answered with, or 0. */
 long fl_http_status(const char *url, double timeout_seconds);
-
-/* Keep-alive connections that each send a request whenever their last one is answered. */
-typedef struct fl_connections fl_connections;
-
-struct fl_traffic {
-    long requests;
-    long errors; /* Failed, or answered with anything but 2xx. */
-};
-
-fl_connections *fl_connections_open(const char *url, int count, int requests_each);
-
-/* Works for up to the timeout. False once every request is answered; the connections stay open. */
-bool fl_connections_step(fl_connections *connections, double timeout_seconds);
-
-struct fl_traffic fl_connections_traffic(const fl_connections *connections);
-
-void fl_connections_close(fl_connections *connections);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_connections, fl_connections_close)

@@ -71,7 +71,8 @@ void fl_jvm_record_flags(const struct fl_host *host, GHashTable *flags)
 }
 
 bool fl_jvm_observe(const struct fl_host *host, const struct fl_trial *trial,
-                    const struct fl_process *jvm, const char *const *own_options, GError **error)
+                    const struct fl_process *jvm, const fl_port *port,
+                    const char *const *own_options, GError **error)
 {
     if (!fl_jvm_check_identity(trial, jvm, error))
         return false;
@@ -82,7 +83,9 @@ bool fl_jvm_observe(const struct fl_host *host, const struct fl_trial *trial,
 
     g_autoptr(GHashTable) flags = fl_jvm_flags_parse(listing);
     g_autofree char *arguments = arguments_in(command_line);
+    g_auto(GStrv) jvm_args =
+        port ? fl_port_expand_all(port, trial->jvm_args) : g_strdupv((GStrv)trial->jvm_args);
     fl_jvm_record_flags(host, flags);
-    return fl_jvm_check_options(trial->jvm_args, flags, arguments, error) &&
-           fl_jvm_check_options(own_options, flags, arguments, error);
+    return fl_jvm_check_options((const char *const *)jvm_args, flags, arguments, error) &&
+           (!own_options || fl_jvm_check_options(own_options, flags, arguments, error));
 }

@@ -1,7 +1,7 @@
 /* Reads back what a running JVM really is, and what it decided. */
 #pragma once
 
-#include "lib/error.h"
+#include "lib/port.h"
 
 #include <faultlab/plugin.h>
 
@@ -25,7 +25,9 @@ void fl_jvm_record_flags(const struct fl_host *host, GHashTable *flags);
 
 /*
  * Records FL_JVM_METRICS. Fails if the JVM is not the trial's, or if one of its jvm_args or of
- * `own_options`, which the plugin put on its command line, did not take effect.
+ * `own_options`, which the plugin put on its command line, did not take effect. `port` is the
+ * one that it was started with. That and `own_options` may be NULL.
  */
 bool fl_jvm_observe(const struct fl_host *host, const struct fl_trial *trial,
-                    const struct fl_process *jvm, const char *const *own_options, GError **error);
+                    const struct fl_process *jvm, const fl_port *port,
+                    const char *const *own_options, GError **error);

@@ -43,11 +43,11 @@ static enum fl_fate classify(struct generator *generator, const struct fl_ending
     if (fl_statuses_have(&ending->request->expected, ending->status))
         return FL_FATE_SERVED;
     if (!ending->status && !ending->failure) {
-        fl_causes_count(generator->causes, "unfinished");
+        fl_json_increase(generator->causes, "unfinished", 1);
         return FL_FATE_UNFINISHED;
     }
     g_snprintf(status, sizeof status, "status %ld", ending->status);
-    fl_causes_count(generator->causes, ending->failure ? ending->failure : status);
+    fl_json_increase(generator->causes, ending->failure ? ending->failure : status, 1);
     return FL_FATE_FAILED;
 }
 

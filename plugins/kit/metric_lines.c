@@ -13,7 +13,7 @@ static bool is_broken_number(const char *value)
     return !*end && !isfinite(number);
 }
 
-static bool parse_line(char *line, void (*record)(const char *, const char *), GError **error)
+static bool parse_line(char *line, fl_metric_handler *handle, void *data, GError **error)
 {
     char *value = line + strcspn(line, " \t");
 
@@ -28,12 +28,12 @@ static bool parse_line(char *line, void (*record)(const char *, const char *), G
         return fl_fail(error,
                        "%s is %.80s, which is not a finite number; leave the line out instead",
                        line, value);
-    record(line, value);
+    handle(line, value, data);
     return true;
 }
 
-bool fl_metric_lines_parse(const GString *text, const char *source,
-                           void (*record)(const char *name, const char *value), GError **error)
+bool fl_metric_lines_parse(const GString *text, const char *source, fl_metric_handler *handle,
+                           void *data, GError **error)
 {
     if (strlen(text->str) != text->len)
         return fl_fail(error, "%s holds a NUL byte; write it as UTF-8 text", source);
@@ -43,8 +43,19 @@ bool fl_metric_lines_parse(const GString *text, const char *source,
     g_auto(GStrv) lines = g_strsplit_set(plain->str, "\r\n", -1);
     for (int i = 0; lines[i]; i++) {
         char *line = g_strstrip(lines[i]);
-        if (line[0] && line[0] != '#' && !parse_line(line, record, error))
+        if (line[0] && line[0] != '#' && !parse_line(line, handle, data, error))
             return fl_fail_prefix(error, "%s, line %d: ", source, i + 1);
     }
     return true;
+}
+
+static void record(const char *name, const char *value, void *host)
+{
+    ((const struct fl_host *)host)->text(name, value);
+}
+
+bool fl_metric_lines_record(const struct fl_host *host, const GString *text, const char *source,
+                            GError **error)
+{
+    return fl_metric_lines_parse(text, source, record, (void *)host, error);
 }

@@ -1,7 +1,6 @@
 #include "plugins/kit/metrics_file.h"
 
 #include "lib/io.h"
-#include "plugins/kit/metric_lines.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -18,18 +17,20 @@ char *fl_metrics_file_create(const struct fl_trial *trial, const char *name, GEr
     return NULL;
 }
 
-bool fl_metrics_file_read(const char *variable, const struct fl_process *program,
-                          void (*record)(const char *name, const char *value), GError **error)
+GString *fl_metrics_file_read(const char *variable, const struct fl_process *program,
+                              GError **error)
 {
     const char *path = variable + strlen(FL_METRICS_VARIABLE "=");
-    g_autoptr(GString) text = fl_read_regular(path, FL_MIB, error);
+    GString *text = fl_read_regular(path, FL_MIB, error);
 
-    if (!text)
-        return fl_fail_prefix(error, FL_METRICS_VARIABLE ": ");
+    if (!text) {
+        g_prefix_error(error, FL_METRICS_VARIABLE ": ");
+        return NULL;
+    }
     /* A kill can tear the last line, and "p99 12" must not stand for "p99 1200". */
     if (program->exit_code > 128) {
         const char *last_newline = memrchr(text->str, '\n', text->len);
         g_string_truncate(text, last_newline ? (size_t)(last_newline - text->str) : 0);
     }
-    return fl_metric_lines_parse(text, FL_METRICS_VARIABLE, record, error);
+    return text;
 }

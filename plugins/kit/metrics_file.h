@@ -10,6 +10,6 @@
 /* Returns the entry for the program's environment. `name` tells a trial's files apart. */
 char *fl_metrics_file_create(const struct fl_trial *trial, const char *name, GError **error);
 
-/* Takes that entry, and the program once it has ended. */
-bool fl_metrics_file_read(const char *variable, const struct fl_process *program,
-                          void (*record)(const char *name, const char *value), GError **error);
+/* Its whole lines. Takes that entry, and the program once it has ended. */
+GString *fl_metrics_file_read(const char *variable, const struct fl_process *program,
+                              GError **error);

@@ -18,16 +18,14 @@ struct fl_metrics_tail {
     fl_poller *poller;
 };
 
-/* Reading metric lines takes a plain function, so this cannot be passed along. */
-static fl_metrics_tail current;
-
-static void send_point(const char *name, const char *text)
+static void send_point(const char *name, const char *text, void *data)
 {
+    const fl_metrics_tail *tail = data;
     double value;
 
-    if (fl_json_flag(fl_json_get(current.described, name), "guarded") &&
+    if (fl_json_flag(fl_json_get(tail->described, name), "guarded") &&
         fl_parse_decimal(text, &value))
-        current.host->point(name, value);
+        tail->host->point(name, value);
 }
 
 /* A bad line is left for the reading at the end, which names it. */
@@ -42,7 +40,7 @@ static bool look(void *data, G_GNUC_UNUSED GError **error)
         return true;
     g_string_truncate(text, (size_t)(last_newline - text->str));
     tail->read_bytes += (off_t)text->len + 1;
-    (void)fl_metric_lines_parse(text, FL_METRICS_VARIABLE, send_point, NULL);
+    (void)fl_metric_lines_parse(text, FL_METRICS_VARIABLE, send_point, tail, NULL);
     return true;
 }
 
@@ -51,13 +49,14 @@ fl_metrics_tail *fl_metrics_tail_start(const struct fl_host *host, const struct 
 {
     if (!trial->metrics_json || !strstr(trial->metrics_json, "\"guarded\":true"))
         return NULL;
-    current = (fl_metrics_tail){
+    fl_metrics_tail *tail = g_new(fl_metrics_tail, 1);
+    *tail = (fl_metrics_tail){
         .host = host,
         .described = cJSON_Parse(trial->metrics_json),
         .fd = fl_open_regular(strchr(variable, '=') + 1, NULL),
     };
-    current.poller = fl_poller_start(look, &current, POLL_SECONDS);
-    return &current;
+    tail->poller = fl_poller_start(look, tail, POLL_SECONDS);
+    return tail;
 }
 
 void fl_metrics_tail_finish(fl_metrics_tail *tail)
@@ -68,4 +67,5 @@ void fl_metrics_tail_finish(fl_metrics_tail *tail)
     look(tail, NULL);
     fl_close(&tail->fd);
     cJSON_Delete(tail->described);
+    g_free(tail);
 }

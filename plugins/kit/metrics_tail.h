@@ -5,7 +5,7 @@
 
 typedef struct fl_metrics_tail fl_metrics_tail;
 
-/* `variable` is from fl_metrics_file_create(). NULL if no metric is guarded. One at a time. */
+/* `variable` is from fl_metrics_file_create(). NULL if no metric is guarded. */
 fl_metrics_tail *fl_metrics_tail_start(const struct fl_host *host, const struct fl_trial *trial,
                                        const char *variable);
 

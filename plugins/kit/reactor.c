@@ -1,6 +1,7 @@
 #include "plugins/kit/reactor.h"
 
 #include "lib/io.h"
+#include "plugins/kit/http.h"
 
 #include <errno.h>
 #include <math.h>
@@ -66,7 +67,7 @@ static void free_lane(void *lane)
 
 static bool add_lane(fl_reactor *reactor)
 {
-    CURLM *multi = curl_multi_init();
+    CURLM *multi = fl_http_multi_new();
 
     if (!multi)
         return false;

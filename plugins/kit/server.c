@@ -1,6 +1,7 @@
 #include "plugins/kit/server.h"
 
 #include "plugins/kit/processes.h"
+#include "plugins/kit/start.h"
 
 #include <signal.h>
 
@@ -10,34 +11,12 @@ static const double DEATH_SECONDS = 1;
 /* After a failure, nothing is gained by waiting for a long, clean stop. */
 static const double FAILED_GRACE_SECONDS = 2;
 
-void fl_server_note(const struct fl_server *server, const char *format, ...)
-{
-    g_autoptr(GString) note = g_string_new(NULL);
-    va_list arguments;
-
-    g_string_printf(note, "In %s, ", server->trial->arm);
-    va_start(arguments, format);
-    g_string_append_vprintf(note, format, arguments);
-    va_end(arguments);
-    server->host->note(note->str);
-}
-
 bool fl_server_has_ended(const struct fl_server *server, double seconds)
 {
     if (server->process)
         return server->host->wait(server->process, seconds);
     g_usleep((gulong)(seconds * G_USEC_PER_SEC));
     return false;
-}
-
-static const struct fl_process *start(const struct fl_server *server, struct fl_command command)
-{
-    g_autofree char *variable = g_strconcat("PORT=", server->port.number, NULL);
-    g_auto(GStrv) argv = fl_port_expand_all(&server->port, command.argv);
-
-    command.argv = (const char *const *)argv;
-    command.env = (const char *[]){variable, NULL};
-    return server->host->start(&command);
 }
 
 static bool await_ready(const struct fl_server *server, const struct fl_ready *ready,
@@ -86,7 +65,7 @@ static enum fl_status live(struct fl_server *server, const struct fl_server_reci
 
     if (!fl_port_reserve(&server->port, &error))
         return host->fail(FL_FAILED, "%s", error->message);
-    server->process = start(server, recipe->command);
+    server->process = fl_start_with_port(host, &server->port, recipe->command);
     if (!server->process)
         return FL_FAILED;
     bool is_ready = await_ready(server, &recipe->ready, &error);

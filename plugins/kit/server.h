@@ -1,6 +1,7 @@
 /* The life cycle of a server under test: port, start, ready, the plugin's own part, stop. */
 #pragma once
 
+#include "plugins/kit/notes.h"
 #include "plugins/kit/ready.h"
 
 /* clang-format off */
@@ -40,5 +41,4 @@ enum fl_status fl_server_run(const struct fl_host *host, const struct fl_trial *
 /* Waits up to that long for the server to end, which one without a process is never seen to. */
 bool fl_server_has_ended(const struct fl_server *server, double seconds);
 
-/* Adds a note that starts with the arm's name. */
-void fl_server_note(const struct fl_server *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define fl_server_note(server, ...) fl_note_on_arm((server)->host, (server)->trial, __VA_ARGS__)

@@ -32,13 +32,13 @@ static bool warm_up(const struct life *life, const char *url, GError **error)
     return true;
 }
 
-static void use_connections(const struct fl_server *server, fl_connections *connections)
+static void use_connections(const struct fl_server *server, fl_closed_loop *connections)
 {
     do
         fl_usage_sample_threads(server->host, server->trial);
-    while (fl_connections_step(connections, SAMPLE_SECONDS));
+    while (fl_closed_loop_step(connections, SAMPLE_SECONDS));
 
-    struct fl_traffic traffic = fl_connections_traffic(connections);
+    struct fl_traffic traffic = fl_closed_loop_traffic(connections);
     server->host->number("requests", (double)traffic.requests);
     server->host->number("errors", (double)traffic.errors);
     server->host->number("error_rate", (double)traffic.errors / (double)traffic.requests);
@@ -62,7 +62,7 @@ static bool send_load(const struct life *life, const char *url, GError **error)
     return fl_load_send(life->server->host, mix, service->load, error);
 }
 
-static bool measure(const struct life *life, const char *url, fl_connections *connections,
+static bool measure(const struct life *life, const char *url, fl_closed_loop *connections,
                     GError **error)
 {
     const struct fl_server *server = life->server;
@@ -89,12 +89,13 @@ static bool read_metrics_page(const struct fl_server *server, const char *path, 
     g_autofree char *url = url_of(server->port.number, path);
     g_autoptr(GString) page = fl_http_get(url, error);
 
-    return page && fl_metric_lines_parse(page, url, server->host->text, error);
+    return page && fl_metric_lines_record(server->host, page, url, error);
 }
 
 static bool observe_jvm(const struct fl_server *server, const char *const *options, GError **error)
 {
-    if (!fl_jvm_observe(server->host, server->trial, server->process, options, error))
+    if (!fl_jvm_observe(server->host, server->trial, server->process, &server->port, options,
+                        error))
         return false;
     g_autofree char *dump =
         fl_dumper_keep_threads(server->host, server->trial, server->process, error);
@@ -121,10 +122,10 @@ static bool drive(struct fl_server *server, void *data, GError **error)
                                                            server->process, service->data, error)))
         return false;
     /* The connections stay open for the observation. */
-    g_autoptr(fl_connections) connections =
+    g_autoptr(fl_closed_loop) connections =
         service->load
             ? NULL
-            : fl_connections_open(url, service->connections, service->requests_per_connection);
+            : fl_closed_loop_open(url, service->connections, service->requests_per_connection);
     return measure(life, url, connections, error) && observe(server, service, error);
 }
 

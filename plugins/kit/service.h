@@ -2,19 +2,13 @@
  */
 #pragma once
 
+#include "plugins/kit/closed_loop.h"
 #include "plugins/kit/diagnosis.h"
 #include "plugins/kit/load.h"
 #include "plugins/kit/server.h"
 #include "plugins/kit/usage.h"
 
 #define FL_SERVICE_METRICS FL_SERVER_METRICS, FL_THREAD_METRICS
-
-/* clang-format off */
-#define FL_CONNECTIONS_METRICS                                                                     \
-    {"requests", "count", NULL, "Requests sent in the measured window."},                          \
-    {"errors", "count", "lower", "Requests that failed or were not answered 2xx."},                \
-    {"error_rate", "fraction", "lower", "errors as a share of requests."}
-/* clang-format on */
 
 struct fl_service {
     /* It must listen on loopback, at the port in ${PORT} here or PORT in its environment. */
@@ -30,7 +24,7 @@ struct fl_service {
     const struct fl_load *load;
     /* Optional: names, ended by NULL, whose paths "/NAME" share that load in place of load_path. */
     const char *const *routes;
-    /* Without one: connections that wait for each answer, which record FL_CONNECTIONS_METRICS. */
+    /* Without one: connections that wait for each answer, which record FL_CLOSED_LOOP_METRICS. */
     int connections;
     int requests_per_connection;
     /* Optional, for a JVM that serves its status page at the port in ${STATUS_PORT}. */

@@ -115,10 +115,7 @@ bool inside_observe(const struct fl_server *server, const struct fl_process *jvm
             server->host->note("The service runs no JVM, so the JDK had no effect.");
         return true;
     }
-    struct fl_trial expanded = *trial;
-    g_auto(GStrv) jvm_args = fl_port_expand_all(&server->port, trial->jvm_args);
-    expanded.jvm_args = (const char *const *)jvm_args;
-    if (!fl_jvm_observe(server->host, &expanded, jvm, (const char *[]){NULL}, error) ||
+    if (!fl_jvm_observe(server->host, trial, jvm, &server->port, NULL, error) ||
         !record_pools(server, jvm, error))
         return false;
     fl_record_if_known(server->host, "cpus_seen", count_cpus(trial, jvm));

@@ -5,7 +5,9 @@
 #include "plugins/kit/http.h"
 #include "plugins/kit/json_report.h"
 #include "plugins/kit/listeners.h"
+#include "plugins/kit/metric_lines.h"
 #include "plugins/kit/metrics_tail.h"
+#include "plugins/kit/start.h"
 #include "plugins/service/helper.h"
 #include "plugins/service/tool_addresses.h"
 
@@ -36,21 +38,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(tool_run, clear_run)
 static bool start(tool_run *run, const char *name, GError **error)
 {
     const struct fl_server *server = run->server;
-    g_auto(GStrv) argv = fl_port_expand_all(&server->port, config_of(server)->tool_argv);
-    g_autofree char *port_variable = g_strconcat("PORT=", server->port.number, NULL);
 
     run->stdout_path = g_strdup_printf("%s/%s.out", server->trial->trial_dir, name);
     run->metrics_variable = fl_metrics_file_create(server->trial, name, error);
     if (!run->metrics_variable)
         return false;
-    run->process = server->host->start(&(struct fl_command){
+    struct fl_command command = {
         .name = name,
-        .argv = (const char *const *)argv,
-        .env =
-            (const char *[]){run->metrics_variable, server->process ? port_variable : NULL, NULL},
+        .argv = config_of(server)->tool_argv,
+        .env = (const char *[]){run->metrics_variable, NULL},
         .flags = FL_COMMAND_OUTSIDE,
         .stdout_path = run->stdout_path,
-    });
+    };
+    run->process = fl_start_with_port(server->host, &server->port, command);
     return run->process || fl_fail(error, "cannot start load.argv");
 }
 
@@ -79,38 +79,39 @@ bool tool_warm_up(const struct fl_server *server, GError **error)
     return start(&run, "warmup", error) && follow(&run, config_of(server)->warmup_seconds, error);
 }
 
-/* Reading metric lines takes a plain function, so these cannot be passed along. */
-static struct {
+struct report {
     const struct fl_host *host;
     const cJSON *described;
     bool has_errors;
     const char *usurped; /* A metric that is not the tool's to report. */
-} report;
+};
 
-static bool take_name(const char *name)
+static bool take_name(struct report *report, const char *name)
 {
     static const struct fl_metric of_load[] = {FL_LOAD_METRICS};
-    const cJSON *metric = fl_json_get(report.described, name);
+    const cJSON *metric = fl_json_get(report->described, name);
 
-    report.has_errors |= fl_streq(name, "errors") || fl_streq(name, "error_rate");
+    report->has_errors |= fl_streq(name, "errors") || fl_streq(name, "error_rate");
     for (size_t i = 0; i < G_N_ELEMENTS(of_load); i++)
         if (fl_streq(name, of_load[i].name))
             return true;
     if (!fl_streq(fl_json_string(metric, "from"), "plugin"))
         return true;
-    report.usurped = metric->string;
+    report->usurped = metric->string;
     return false;
 }
 
-static void record_text(const char *name, const char *value)
+static void record_text(const char *name, const char *value, void *data)
 {
-    if (take_name(name))
-        report.host->text(name, value);
+    struct report *report = data;
+
+    if (take_name(report, name))
+        report->host->text(name, value);
 }
 
-static bool record_json(const tool_run *run, GError **error)
+static bool record_json(const tool_run *run, struct report *report, GError **error)
 {
-    const cJSON *metrics = report.described;
+    const cJSON *metrics = report->described;
     fl_auto_close int fd = fl_open_regular(run->stdout_path, error);
     g_autoptr(GString) output =
         fd < 0 ? NULL : fl_read_all(fd, "the stdout of load.argv", STDOUT_BYTES_MAX, error);
@@ -122,12 +123,19 @@ static bool record_json(const tool_run *run, GError **error)
                            fl_json_string(fl_json_get(metrics, value->string), "json_pointer"),
                            value->string);
         } else if (cJSON_IsString(value)) {
-            record_text(value->string, value->valuestring);
-        } else if (take_name(value->string)) {
-            report.host->number(value->string, value->valuedouble);
+            record_text(value->string, value->valuestring, report);
+        } else if (take_name(report, value->string)) {
+            report->host->number(value->string, value->valuedouble);
         }
     }
     return values != NULL;
+}
+
+static bool record_lines(const tool_run *run, struct report *report, GError **error)
+{
+    g_autoptr(GString) lines = fl_metrics_file_read(run->metrics_variable, run->process, error);
+
+    return lines && fl_metric_lines_parse(lines, FL_METRICS_VARIABLE, record_text, report, error);
 }
 
 static bool check_url(const char *url, GError **error)
@@ -169,7 +177,7 @@ bool tool_measure(const struct fl_server *server, GError **error)
     g_autoptr(cJSON) described = cJSON_Parse(server->trial->metrics_json);
     g_auto(tool_run) run = {.server = server};
 
-    report = (typeof(report)){.host = server->host, .described = described};
+    struct report report = {.host = server->host, .described = described};
     if (!start(&run, "load", error))
         return false;
     fl_metrics_tail *tail =
@@ -179,8 +187,8 @@ bool tool_measure(const struct fl_server *server, GError **error)
     if (!has_ended)
         return false;
     server->host->attach("load.out", run.stdout_path);
-    if (!helper_check_exit(run.process, "load.argv", error) || !record_json(&run, error) ||
-        !fl_metrics_file_read(run.metrics_variable, run.process, record_text, error))
+    if (!helper_check_exit(run.process, "load.argv", error) || !record_json(&run, &report, error) ||
+        !record_lines(&run, &report, error))
         return false;
     if (report.usurped)
         return fl_fail(

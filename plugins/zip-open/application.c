@@ -1,8 +1,7 @@
 #include "plugins/zip-open/application.h"
 
-#include "lib/io.h"
+#include "plugins/kit/copy.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 
 /* Tomcat runs as the workload's user, who must be able to read these whatever our umask. */
@@ -21,15 +20,9 @@ static bool copy(const struct fl_trial *trial, const char *source, const char *f
 {
     g_autofree char *from = g_canonicalize_filename(source, trial->plugin_dir);
     g_autofree char *to = g_build_filename(folder, name, NULL);
-    g_autofree char *bytes = NULL;
-    size_t size;
 
-    if (!g_file_get_contents(from, &bytes, &size, error))
-        return false;
-    fl_auto_close int fd = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    return (fd >= 0 && fchmod(fd, 0644) == 0 && fl_write_all(fd, bytes, size)) ||
-           fl_fail_errno(error, "lower params.jars, or raise container.disk.size; cannot write %s",
-                         to);
+    return fl_copy_file(from, to, error) ||
+           fl_fail_prefix(error, "lower params.jars, or raise container.disk.size; ");
 }
 
 static bool copy_jars(const struct fl_trial *trial, const char *folder, int count, GError **error)

@@ -96,8 +96,9 @@ shares_table() {
 
 @test "GC threads follow the CPUs seen, also for a user who is not root" {
     launch_through env -u JAVA_HOME PATH=/usr/bin:/bin SUDO_UID=65534 SUDO_GID=65534
+    # shellcheck disable=SC2016
     once 0 '{"node": {}, "limited": {"container": {"cpu_limit": "2"}}}' \
-        --set container.cpu_request=1 --set 'jvm_args=["-XX:+UseParallelGC"]'
+        --set container.cpu_request=1 --set 'jvm_args=["-XX:+UseParallelGC", "-Down.port=${PORT}"]'
     result_is 'entry.arms[].summary | [.collector, .gc_threads]' '["Parallel", 25], ["Parallel", 2]'
 }
 

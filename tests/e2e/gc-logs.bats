@@ -40,6 +40,8 @@ LOG
     says stdout "all 2 905 ms 5 ms 900 ms 900 ms" "line 4 900 ms 100 ms 20 ms 900 ms" \
         "line 4: Pause Full (Ergonomics), 2.000 s after start. For half of it or more"
     [ "$(grep -c 'For half' stdout)" = 1 ]
+    faultlab 0 explain --json gc.log
+    json_is stdout '.gc_logs[].worst[].starved' 'true, false'
 }
 
 @test "a container's log may hold both a GC log and a thread dump" {

@@ -3,9 +3,7 @@
 #include "plugins/kit/metric_lines.h"
 #include "tests/unit/testing.h"
 
-static GString *recorded;
-
-static void record(const char *name, const char *value)
+static void record(const char *name, const char *value, void *recorded)
 {
     g_string_append_printf(recorded, "%s=%s;", name, value);
 }
@@ -19,7 +17,7 @@ TEST(metric_lines_mean_the_same_however_they_are_saved)
     for (int i = 0; i < 1000; i++) {
         g_autoptr(GString) text = g_string_new(i % 2 ? "\xEF\xBB\xBF" : "");
         g_autoptr(GString) expected = g_string_new(NULL);
-        g_autoptr(GString) actual = recorded = g_string_new(NULL);
+        g_autoptr(GString) actual = g_string_new(NULL);
         for (int line = 0; line < i % 7; line++) {
             g_autofree char *word = random_text(random, "ab1 #", 5);
             g_string_append_printf(text, "%sm%d%s<%s>",
@@ -27,7 +25,7 @@ TEST(metric_lines_mean_the_same_however_they_are_saved)
                                    line, gaps[g_rand_int_range(random, 0, 3)], word);
             g_string_append_printf(expected, "m%d=<%s>;", line, word);
         }
-        assert_true(fl_metric_lines_parse(text, "source", record, NULL));
+        assert_true(fl_metric_lines_parse(text, "source", record, actual, NULL));
         assert_string_equal(actual->str, expected->str);
     }
 }
@@ -37,7 +35,8 @@ TEST(a_bad_metric_line_is_named)
     g_autoptr(GString) text = g_string_new("\r\n\r\np99=1\r\n");
     GError *error = NULL;
 
-    assert_refused(fl_metric_lines_parse(text, "source", record, &error), &error, "source, line 3");
+    assert_refused(fl_metric_lines_parse(text, "source", record, NULL, &error), &error,
+                   "source, line 3");
 }
 
 TEST(a_secret_is_masked_wherever_reads_split_it)
