@@ -106,8 +106,19 @@ static GStrv complete(cJSON *variables, const struct fl_trial_state *trial, cons
     return flatten(variables, g_environ_getenv(entries, "PORT"), trial->ports);
 }
 
+static void check_jvm_args(struct fl_trial_state *trial, GStrv entries)
+{
+    const struct fl_planned_arm *arm = trial->arm;
+    GError *failure = NULL;
+
+    if (arm->jdk && arm->jvm_args && arm->jvm_args[0] &&
+        !fl_jvm_check_tool_options(g_environ_getenv(entries, "JAVA_TOOL_OPTIONS"),
+                                   &arm->jdk->version, &failure))
+        fl_trial_fail(trial, failure);
+}
+
 /* An image finds its own JDK, unless the scenario names another one in it. */
-GStrv fl_environment_of_workload(const struct fl_trial_state *trial, const cJSON *extra)
+GStrv fl_environment_of_workload(struct fl_trial_state *trial, const cJSON *extra)
 {
     const struct fl_planned_arm *arm = trial->arm;
     const char *pinned = fl_json_string(arm->arm->settings, "jdk");
@@ -115,10 +126,12 @@ GStrv fl_environment_of_workload(const struct fl_trial_state *trial, const cJSON
 
     if (arm->jdk && (!arm->interior.image || (pinned && !fl_jdk_is_version(pinned))))
         add_jdk(variables, arm->jdk);
-    return complete(variables, trial, extra, arm->jvm_args);
+    GStrv entries = complete(variables, trial, extra, arm->jvm_args);
+    check_jvm_args(trial, entries);
+    return entries;
 }
 
-GStrv fl_environment_outside(const struct fl_trial_state *trial, const cJSON *extra)
+GStrv fl_environment_outside(struct fl_trial_state *trial, const cJSON *extra)
 {
     g_autoptr(cJSON) variables = new_basics(trial->arm->user);
 

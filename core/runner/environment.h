@@ -5,10 +5,11 @@
 
 /* In these, `extra` is a list of NAME=value entries, an object of values by name, or NULL. */
 
-GStrv fl_environment_of_workload(const struct fl_trial_state *trial, const cJSON *extra);
+/* It fails the trial if the JDK would not read all of jvm_args. */
+GStrv fl_environment_of_workload(struct fl_trial_state *trial, const cJSON *extra);
 
 /* For a helper or a hook on the host. */
-GStrv fl_environment_outside(const struct fl_trial_state *trial, const cJSON *extra);
+GStrv fl_environment_outside(struct fl_trial_state *trial, const cJSON *extra);
 
 /* For a dependency, or a command that runs in it. */
 GStrv fl_environment_of_dependency(const struct fl_trial_state *trial,

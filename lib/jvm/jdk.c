@@ -1,6 +1,7 @@
 #include "lib/jvm/jdk.h"
 
 #include "lib/io.h"
+#include "lib/jvm/final_flags.h"
 #include "lib/jvm/flags.h"
 #include "lib/process.h"
 #include "lib/rooted.h"
@@ -199,7 +200,8 @@ bool fl_jdk_supports(fl_jdk *jdk, const char *const *flags, bool *ret_supports, 
     for (; *flags; flags++) {
         bool is_option = **flags == '-';
         g_autofree char *name = is_option ? fl_jvm_flag_name(*flags) : g_strdup(*flags);
-        if (name && !g_hash_table_contains(jdk->flags, name))
+        if (name && !g_hash_table_contains(jdk->flags, name) &&
+            !fl_jvm_flag_is_alias(name, &jdk->version))
             are_listed = false;
         if (is_option)
             g_strv_builder_add(builder, *flags);

@@ -4,6 +4,7 @@
  * Evidence: the JVM's own GC log and flags.
  */
 #include "lib/io.h"
+#include "lib/jvm/collectors.h"
 #include "lib/text.h"
 #include "plugins/kit/gc.h"
 #include "plugins/kit/jvm.h"
@@ -31,10 +32,6 @@ struct config {
 
 static const char *const collector_names[] = {"Serial", "Parallel",   "CMS", "G1",
                                               "Z",      "Shenandoah", NULL};
-static const char *const collector_flags[] = {
-    "-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseConcMarkSweepGC",
-    "-XX:+UseG1GC",     "-XX:+UseZGC",        "-XX:+UseShenandoahGC",
-};
 
 static const struct fl_option options[] = {
     {.name = "collector",
@@ -76,18 +73,18 @@ struct session {
     fl_pauses *pauses;
 };
 
-static const char *collector_flag(const struct config *config)
+static char *collector_option(const struct config *config)
 {
-    for (size_t i = 0; collector_names[i]; i++)
-        if (fl_streq(config->collector, collector_names[i]))
-            return collector_flags[i];
+    for (const struct fl_collector *collector = fl_collectors; collector->name; collector++)
+        if (fl_streq(config->collector, collector->name))
+            return g_strconcat("-XX:+", collector->flag, NULL);
     return NULL;
 }
 
 /* The options that must take effect. NULL if the JDK lacks the collector. */
 static GStrv choose_options(const struct fl_host *host, const struct config *config)
 {
-    const char *flag = collector_flag(config);
+    g_autofree char *flag = collector_option(config);
     g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
 
     if (flag && !host->jdk_supports(flag))

@@ -7,16 +7,12 @@
 
 #include <unistd.h>
 
-/* Those that fl_jvm_record_flags() and fl_jvm_check_options() consult, whatever the options. */
-static const char STANDING_FLAGS[] =
-    "UseSerialGC,UseParallelGC,UseConcMarkSweepGC,UseG1GC,UseZGC,UseShenandoahGC,UseEpsilonGC,"
-    "ParallelGCThreads,CICompilerCount,MaxHeapSize,G1HeapRegionSize";
-
 char *decisions_agent_option(const struct fl_trial *trial)
 {
+    g_autofree char *consulted = fl_jvm_consulted_flags();
     GString *option = g_string_new(NULL);
 
-    g_string_printf(option, "-javaagent:%s/" AGENT_JAR "=%s", trial->plugin_dir, STANDING_FLAGS);
+    g_string_printf(option, "-javaagent:%s/" AGENT_JAR "=%s", trial->plugin_dir, consulted);
     for (const char *const *argument = trial->jvm_args; *argument; argument++) {
         g_autofree char *flag = fl_jvm_flag_name(*argument);
         if (flag)
@@ -46,9 +42,6 @@ bool decisions_record(const struct fl_host *host, const struct fl_trial *trial, 
     g_autoptr(GString) arguments = listing ? read_part(trial, "arguments", error) : NULL;
     g_autoptr(GString) counts = arguments ? read_part(trial, "counts", error) : NULL;
 
-    if (!counts || !fl_metric_lines_record(host, counts, "the agent's counts", error))
-        return false;
-    g_autoptr(GHashTable) flags = fl_jvm_flags_parse(listing->str);
-    fl_jvm_record_flags(host, flags);
-    return fl_jvm_check_options(trial->jvm_args, flags, arguments->str, error);
+    return counts && fl_metric_lines_record(host, counts, "the agent's counts", error) &&
+           fl_jvm_review(host, trial, listing->str, arguments->str, trial->jvm_args, error);
 }

@@ -1,9 +1,11 @@
 #include "plugins/kit/jvm.h"
 
-#include "lib/jvm/flags.h"
+#include "lib/jvm/collectors.h"
+#include "lib/jvm/final_flags.h"
 #include "lib/rooted.h"
 #include "lib/text.h"
 #include "plugins/kit/attach.h"
+#include "plugins/kit/notes.h"
 #include "plugins/kit/processes.h"
 
 #include <sys/stat.h>
@@ -61,13 +63,37 @@ static void record_flag(const struct fl_host *host, const char *metric, GHashTab
         host->number(metric, value);
 }
 
-void fl_jvm_record_flags(const struct fl_host *host, GHashTable *flags)
+static void record_flags(const struct fl_host *host, GHashTable *flags)
 {
     if (fl_jvm_collector(flags))
         host->text("collector", fl_jvm_collector(flags));
     record_flag(host, "gc_threads", flags, "ParallelGCThreads");
     record_flag(host, "compiler_threads", flags, "CICompilerCount");
     record_flag(host, "max_heap", flags, "MaxHeapSize");
+}
+
+char *fl_jvm_consulted_flags(void)
+{
+    GString *names = g_string_new("ParallelGCThreads,CICompilerCount,MaxHeapSize,G1HeapRegionSize");
+
+    for (const struct fl_collector *collector = fl_collectors; collector->name; collector++)
+        g_string_append_printf(names, ",%s", collector->flag);
+    return g_string_free(names, false);
+}
+
+bool fl_jvm_review(const struct fl_host *host, const struct fl_trial *trial, const char *listing,
+                   const char *arguments, const char *const *options, GError **error)
+{
+    g_autoptr(GHashTable) flags = fl_jvm_flags_parse(listing);
+    struct fl_jvm_settings jvm = {.flags = flags, .arguments = arguments};
+    const char *surprise = fl_jvm_explain_small_heap(&jvm);
+
+    if (trial->java_version)
+        fl_jdk_version_parse(trial->java_version, &jvm.version);
+    record_flags(host, flags);
+    if (surprise)
+        fl_note_on_arm(host, trial, "%s", surprise);
+    return fl_jvm_check_options(options, &jvm, error);
 }
 
 bool fl_jvm_observe(const struct fl_host *host, const struct fl_trial *trial,
@@ -81,11 +107,11 @@ bool fl_jvm_observe(const struct fl_host *host, const struct fl_trial *trial,
     if (!command_line)
         return false;
 
-    g_autoptr(GHashTable) flags = fl_jvm_flags_parse(listing);
     g_autofree char *arguments = arguments_in(command_line);
     g_auto(GStrv) jvm_args =
         port ? fl_port_expand_all(port, trial->jvm_args) : g_strdupv((GStrv)trial->jvm_args);
-    fl_jvm_record_flags(host, flags);
-    return fl_jvm_check_options((const char *const *)jvm_args, flags, arguments, error) &&
-           (!own_options || fl_jvm_check_options(own_options, flags, arguments, error));
+    /* Apart, so that one of the plugin's options cannot excuse one of jvm_args that it overrides.
+     */
+    return fl_jvm_review(host, trial, listing, arguments, (const char *const *)jvm_args, error) &&
+           (!own_options || fl_jvm_review(host, trial, listing, arguments, own_options, error));
 }

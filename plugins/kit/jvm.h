@@ -20,8 +20,12 @@
 bool fl_jvm_check_identity(const struct fl_trial *trial, const struct fl_process *jvm,
                            GError **error);
 
-/* Records FL_JVM_METRICS from a JVM's final flags. */
-void fl_jvm_record_flags(const struct fl_host *host, GHashTable *flags);
+/* The flags that fl_jvm_review() needs besides those of the options, joined by commas. */
+char *fl_jvm_consulted_flags(void);
+
+/* Records FL_JVM_METRICS from a JVM's final flags. Fails if an option did not take effect. */
+bool fl_jvm_review(const struct fl_host *host, const struct fl_trial *trial, const char *listing,
+                   const char *arguments, const char *const *options, GError **error);
 
 /*
  * Records FL_JVM_METRICS. Fails if the JVM is not the trial's, or if one of its jvm_args or of

@@ -50,6 +50,23 @@ once() {
         '2, "Parallel", 536870912, 2, 2, 1'
 }
 
+@test "an alias and a list take effect, and a heap share that does not is noted" {
+    need_jdk 11
+    scenario small '{plugin: "jvm-ergonomics", params: null, container: {memory_limit: "1Gi",
+        env: {JAVA_TOOL_OPTIONS: "-XX:OnError=true"}},
+        jvm_args: ["-XX:MaxRAM=200m", "-XX:MaxRAMPercentage=75.0", "-XX:+TraceClassUnloading", "-XX:OnError=:"]}'
+    run_lab 0 small.json --jdk "$JDK"
+    result_is metrics.max_heap 104857600
+    says stdout "In baseline, MaxRAMPercentage had no effect"
+}
+
+@test "jvm_args that JDK 8 would not read are an error, also where no JVM is observed" {
+    need_jdk 8
+    scenario long '{jvm_args: ["-Xmx48m"], container: {env: {JAVA_TOOL_OPTIONS: ("-Da=" + "x" * 1012)}}}'
+    run_lab 5 long.json --jdk "$JDK"
+    says stdout "JAVA_TOOL_OPTIONS has 1024 bytes" "move options to the command line"
+}
+
 @test "cgroup-v2-blind is unsupported on v1, and on v2 strikes only an old JDK" {
     if [ "$(cgroup_version)" = 1 ]; then
         once 4 cgroup-v2-blind 11.0.30

@@ -1,3 +1,5 @@
+#include "lib/jvm/collectors.h"
+#include "lib/jvm/final_flags.h"
 #include "lib/jvm/flags.h"
 #include "lib/jvm/version.h"
 #include "tests/unit/testing.h"
@@ -74,7 +76,8 @@ static bool check(const char *const *options, GError **error)
                            "     bool UseSerialGC       = true           {product} {ergonomic}\n");
 
     assert_string_equal(fl_jvm_collector(flags), "Serial");
-    return fl_jvm_check_options(options, flags, "-Da=1 -Db=1 -Db=2", error);
+    return fl_jvm_check_options(
+        options, &(struct fl_jvm_settings){flags, .arguments = "-Da=1 -Db=1 -Db=2"}, error);
 }
 
 TEST(a_heap_is_rounded_to_regions_and_its_share_yields_to_a_size)
@@ -85,13 +88,12 @@ TEST(a_heap_is_rounded_to_regions_and_its_share_yields_to_a_size)
                            "   size_t G1HeapRegionSize  = 16777216       {product}\n"
                            "   double MaxRAMPercentage  = 60.000000      {product}\n");
     const char *share = "-XX:MaxRAMPercentage=60";
-    const char *arguments = "-XX:MaxRAMPercentage=60 -Xmx600m";
+    struct fl_jvm_settings jvm = {flags, .arguments = "-XX:MaxRAMPercentage=60 -Xmx600m"};
     GError *error = NULL;
 
-    assert_true(
-        fl_jvm_check_options((const char *[]){share, "-Xmx600m", NULL}, flags, arguments, NULL));
-    assert_refused(fl_jvm_check_options((const char *[]){share, NULL}, flags, arguments, &error),
-                   &error, "-Xmx600m overrides it");
+    assert_true(fl_jvm_check_options((const char *[]){share, "-Xmx600m", NULL}, &jvm, NULL));
+    assert_refused(fl_jvm_check_options((const char *[]){share, NULL}, &jvm, &error), &error,
+                   "-Xmx600m overrides it");
 }
 
 TEST(options_must_have_taken_effect)
@@ -113,6 +115,98 @@ TEST(options_must_have_taken_effect)
                        failures[i][1]);
 }
 
+TEST(a_value_may_be_aligned_or_added_to_but_not_overridden)
+{
+    static const struct {
+        const char *option;
+        const char *later;
+        const char *row; /* What the JVM then lists, after the type. */
+        int jdk;
+        bool has_effect;
+    } cases[] = {
+        {"-XX:G1HeapRegionSize=4m", "-XX:G1HeapRegionSize=32m", "G1HeapRegionSize = 33554432", 17,
+         false},
+        {"-XX:G1HeapRegionSize=1m", "-XX:G1HeapRegionSize=2m", "G1HeapRegionSize = 2097152", 17,
+         false},
+        {"-XX:G1HeapRegionSize=4m", "", "G1HeapRegionSize = 33554432", 17, false},
+        {"-XX:G1HeapRegionSize=3m", "", "G1HeapRegionSize = 2097152", 11, true},
+        {"-XX:G1HeapRegionSize=3m", "", "G1HeapRegionSize = 4194304", 17, true},
+        {"-Xmx1020m", "-XX:MaxHeapSize=1g", "MaxHeapSize = 1073741824", 17, false},
+        {"-Xmx1g", "-Xmx1024m", "MaxHeapSize = 1073741824", 17, true},
+        {"-Xmx101m", "-Dchild=-server -Xmx1g", "MaxHeapSize = 106954752", 17, true},
+        {"-Xss512k", "", "ThreadStackSize = 512", 17, true},
+        {"-Xss512k", "-Xss1m", "ThreadStackSize = 1024", 17, false},
+        {"-XX:CompressedClassSpaceSize=100m", "", "CompressedClassSpaceSize = 117440512", 25, true},
+        {"-XX:CompressedClassSpaceSize=100m", "-XX:CompressedClassSpaceSize=112m",
+         "CompressedClassSpaceSize = 117440512", 25, false},
+        {"-XX:HeapDumpPath=/tmp", "-XX:HeapDumpPath=/tmp/x", "HeapDumpPath = /tmp/x", 17, false},
+        {"-XX:HeapDumpPath=/a b", "", "HeapDumpPath = /a b {product}", 17, true},
+        {"-XX:OnError=a", "-XX:OnError=b", "OnError := a\n   OnError += b {product}", 8, true},
+        {"-XX:OnError=b", "", "OnError = a\n   OnError += b {product}", 17, true},
+        {"-XX:FlightRecorderOptions:stackdepth=128", "", "FlightRecorderOptions = stackdepth=128",
+         17, true},
+        {"-XX:StartFlightRecording:name=a", "-XX:StartFlightRecording",
+         "StartFlightRecording = dumponexit=false", 17, true},
+        {"-XX:+TraceClassLoading", "", "", 11, true},
+        {"-XX:+TraceClassLoading", "-XX:-TraceClassLoading", "", 11, false},
+        {"-XX:+TraceClassLoading", "", "", 17, false},
+    };
+
+    EACH_INDEX (i, cases) {
+        g_autofree char *listing = g_strconcat(" type ", cases[i].row, NULL);
+        g_autofree char *arguments = g_strjoin(" ", cases[i].option, cases[i].later, NULL);
+        g_autoptr(GHashTable) flags = fl_jvm_flags_parse(listing);
+        struct fl_jvm_settings jvm = {flags, arguments, {{cases[i].jdk}, 1}};
+        assert_that(fl_jvm_check_options((const char *[]){cases[i].option, NULL}, &jvm, NULL) ==
+                        cases[i].has_effect,
+                    "%s on JDK %d", arguments, cases[i].jdk);
+    }
+}
+
+TEST(a_heap_that_its_share_did_not_size_is_explained)
+{
+    /* The arguments, the heap in MiB, and part of the explanation. */
+    static const struct {
+        const char *arguments;
+        int heap_mib;
+        const char *phrase;
+    } cases[] = {
+        {"-XX:MaxRAMPercentage=75.0", 100, "by MinRAMPercentage"},
+        {"-XX:MaxRAMPercentage=75.0", 124, "by MinRAMPercentage"},
+        {"-XX:MaxRAMPercentage=10.0", 126, "floor"},
+        {"-XX:MaxRAMPercentage=25.0", 128, NULL},
+        {"-XX:MaxRAMPercentage=60.0 -XX:MinRAMPercentage=60.0", 120, NULL},
+        {"-XX:MaxRAMPercentage=75.0 -Xmx100m", 100, NULL},
+        {"", 100, NULL},
+    };
+
+    EACH_INDEX (i, cases) {
+        g_autofree char *listing =
+            g_strdup_printf("size_t MaxHeapSize = %d", cases[i].heap_mib << 20);
+        g_autoptr(GHashTable) flags = fl_jvm_flags_parse(listing);
+        const char *text = fl_jvm_explain_small_heap(
+            &(struct fl_jvm_settings){flags, .arguments = cases[i].arguments});
+        assert_that(cases[i].phrase ? text && strstr(text, cases[i].phrase) : !text, "case %zu", i);
+    }
+}
+
+TEST(jdk_8_reads_1023_bytes_and_64_options)
+{
+    const struct fl_jdk_version old = {{8}, 1};
+    g_autofree char *long_text = g_strnfill(1024, 'x');
+    g_autoptr(GString) many = g_string_new(" -Da=\"b 'c\"  -Dd='e f'");
+    GError *error = NULL;
+
+    assert_true(fl_jvm_check_tool_options(long_text + 1, &old, NULL));
+    assert_true(fl_jvm_check_tool_options(long_text, &(struct fl_jdk_version){{11}, 1}, NULL));
+    assert_refused(fl_jvm_check_tool_options(long_text, &old, &error), &error, "1024 bytes");
+    for (int count = 2; count < 64; count++)
+        g_string_append(many, " -ea");
+    assert_true(fl_jvm_check_tool_options(many->str, &old, NULL));
+    g_string_append(many, " -ea");
+    assert_refused(fl_jvm_check_tool_options(many->str, &old, &error), &error, "65 options");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -121,6 +215,9 @@ int main(void)
         cmocka_unit_test(an_alternative_adds_exactly_its_own_versions),
         cmocka_unit_test(a_heap_is_rounded_to_regions_and_its_share_yields_to_a_size),
         cmocka_unit_test(options_must_have_taken_effect),
+        cmocka_unit_test(a_value_may_be_aligned_or_added_to_but_not_overridden),
+        cmocka_unit_test(a_heap_that_its_share_did_not_size_is_explained),
+        cmocka_unit_test(jdk_8_reads_1023_bytes_and_64_options),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
