@@ -94,9 +94,11 @@ GPtrArray *fl_findings_waiters(const cJSON *details)
     FL_JSON_EACH (queue, fl_json_get(details, "chain")) {
         const cJSON *lock = fl_json_get(queue, "lock");
         g_autofree char *name = fl_class_short_name(text_at(lock, "class"));
+        bool is_class = fl_streq(fl_json_string(lock, "kind"), "initialization");
         g_ptr_array_add(sentences,
                         g_strdup_printf("Waiting for %s %s, which \"%s\" holds: %.0f", name,
-                                        text_at(lock, "address"), text_at(queue, "holder"),
+                                        is_class ? "initialization" : text_at(lock, "address"),
+                                        text_at(queue, "holder"),
                                         fl_json_number(queue, "waiters", 0)));
     }
     return sentences;

@@ -33,6 +33,7 @@ struct fl_dump_reader {
 
     struct fl_thread *thread;
     struct fl_lock waited_on; /* In Object.wait(). */
+    bool is_headed_as_waiting;
     bool is_in_exception;
 };
 
@@ -59,6 +60,22 @@ static void free_dump(void *data)
 GPtrArray *fl_dumps_new(void)
 {
     return g_ptr_array_new_with_free_func(free_dump);
+}
+
+struct fl_lock fl_lock_of_initialization(const char *class_name)
+{
+    const guint64 beyond_any_heap = G_GUINT64_CONSTANT(1) << 63;
+
+    return (struct fl_lock){beyond_any_heap | g_str_hash(class_name), class_name,
+                            .is_initialization = true};
+}
+
+guint64 fl_frame_initializes(const char *frame)
+{
+    const char *end = strstr(frame, ".<clinit>(");
+    g_autofree char *class_name = end ? g_strndup(frame, (size_t)(end - frame)) : NULL;
+
+    return class_name ? fl_lock_of_initialization(class_name).address : 0;
 }
 
 const struct fl_lock *fl_thread_find_held(const struct fl_thread *thread, guint64 address)
@@ -120,6 +137,10 @@ static void close_thread(fl_dump_reader *reader)
         thread->awaited = waited_on;
     if (thread->awaited.is_monitor)
         release(thread, thread->awaited.address);
+    /* Before JDK 17, only this contradiction shows a wait for a class, and nothing names it. */
+    if (!thread->awaited.address && reader->is_headed_as_waiting && thread->frames->len &&
+        !is_in_wait && fl_streq(thread->state, "RUNNABLE"))
+        thread->awaited = fl_lock_of_initialization("");
 }
 
 static void close_dump(fl_dump_reader *reader)
@@ -193,6 +214,7 @@ static void open_thread(fl_dump_reader *reader, const struct fl_log_line *line,
     g_hash_table_insert(dump->threads_by_id, (char *)thread->id, thread);
     dump->uptime_seconds = MAX(dump->uptime_seconds, header->elapsed_seconds);
     dump->size_bytes += THREAD_BYTES;
+    reader->is_headed_as_waiting = header->is_in_wait;
     reader->open_name[0] = '\0';
 }
 
@@ -249,6 +271,9 @@ static void read_stack_line(fl_dump_reader *reader, const char *text)
         break;
     case FL_STACK_FRAME:
         add_frame(reader, line.text);
+        break;
+    case FL_STACK_AWAITING_CLASS:
+        thread->awaited = fl_lock_of_initialization(keep(reader, line.text));
         break;
     case FL_STACK_SYNCHRONIZERS:
         reader->dump->lists_synchronizers = true;

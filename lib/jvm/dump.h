@@ -6,9 +6,19 @@
 struct fl_lock {
     guint64 address; /* 0 for none. */
     const char *class_name;
-    bool is_monitor; /* Else a java.util.concurrent synchronizer. */
-    guint depth;     /* For a monitor, the index of the frame that locks it. */
+    bool is_monitor; /* With neither of these, it is a java.util.concurrent synchronizer. */
+    bool is_initialization;
+    guint depth; /* For a monitor, the index of the frame that locks it. */
 };
+
+/* The lock on a class's initialization. Dumps give it no address, so it gets one from the name. */
+struct fl_lock fl_lock_of_initialization(const char *class_name);
+
+/* The address that the dump shows, or 0. */
+static inline guint64 fl_lock_shown_address(const struct fl_lock *lock)
+{
+    return lock->is_initialization ? 0 : lock->address;
+}
 
 struct fl_thread {
     const char *name;
@@ -63,6 +73,9 @@ static inline const struct fl_lock *fl_thread_held(const struct fl_thread *threa
 {
     return &g_array_index(thread->held, struct fl_lock, index);
 }
+
+/* If the frame is a static initializer, the address of the lock on its class. Else 0. */
+guint64 fl_frame_initializes(const char *frame);
 
 /* NULL unless the thread holds it. */
 const struct fl_lock *fl_thread_find_held(const struct fl_thread *thread, guint64 address);

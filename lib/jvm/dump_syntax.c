@@ -69,6 +69,7 @@ bool fl_dump_syntax_header(const char *line, struct fl_thread_header *ret_header
     *ret_header = (struct fl_thread_header){
         .name = span_between(opening == closing ? line : opening + 1, closing),
         .name_began_earlier = opening == closing,
+        .is_in_wait = strstr(closing, " in Object.wait()"),
         .tid = g_ascii_strtoull(tid, NULL, 16),
         .nid = nid ? g_ascii_strtoull(nid, NULL, 0) : 0,
         .cpu_ms = figure_after(closing, " cpu="),
@@ -135,6 +136,7 @@ static struct fl_stack_line read_unprefixed(const char *text)
         {"- waiting on <", FL_STACK_WAITING},
         {"- waiting to re-lock in wait() <", FL_STACK_WAITING},
         {"- parking to wait for ", FL_STACK_PARKED},
+        {"- waiting on the Class initialization monitor for ", FL_STACK_AWAITING_CLASS},
         {"Locked ownable synchronizers:", FL_STACK_SYNCHRONIZERS},
         {"- <0x", FL_STACK_OWNED},
         {"Exception in thread ", FL_STACK_EXCEPTION},
@@ -151,7 +153,7 @@ static struct fl_stack_line read_unprefixed(const char *text)
             break;
         if (line.kind == FL_STACK_STATE)
             line.text.length = strspn(rest, G_CSET_A_2_Z "_");
-        if (text[0] == '-')
+        if (text[0] == '-' && line.kind != FL_STACK_AWAITING_CLASS)
             read_lock(text, &line);
         return line;
     }

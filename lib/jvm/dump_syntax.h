@@ -13,6 +13,7 @@ struct fl_span {
 struct fl_thread_header {
     struct fl_span name;
     bool name_began_earlier; /* It has a line break in it. */
+    bool is_in_wait;         /* It says "in Object.wait()". */
     guint64 tid;
     guint64 nid;
     double cpu_ms; /* Both are negative if absent. */
@@ -29,6 +30,7 @@ enum fl_stack_line_kind {
     FL_STACK_ENTERING,
     FL_STACK_WAITING,
     FL_STACK_PARKED,
+    FL_STACK_AWAITING_CLASS,
     FL_STACK_SYNCHRONIZERS,
     FL_STACK_OWNED,
     FL_STACK_EXCEPTION,
@@ -37,7 +39,7 @@ enum fl_stack_line_kind {
 
 struct fl_stack_line {
     enum fl_stack_line_kind kind;
-    struct fl_span text; /* The state, the frame or the lock's class. */
+    struct fl_span text; /* The state, the frame, the lock's class or the awaited one. */
     guint64 address;
 };
 

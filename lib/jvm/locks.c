@@ -188,13 +188,17 @@ static const char *waiting_frame(const struct fl_queue *queue)
 
 static const char *why_no_holder(const struct fl_dump *dump, const struct fl_lock *lock)
 {
-    if (!lock->is_monitor && !dump->lists_synchronizers)
+    if (lock->is_initialization && !lock->class_name[0])
+        return "the dump does not name the class, so look for threads in a <clinit> frame";
+    if (lock->is_initialization && dump->is_complete)
+        return "no thread is in its <clinit>, so look for one that waits for its superclass";
+    if (strstr(lock->class_name, "StampedLock"))
+        return "a StampedLock records no owner";
+    if (!lock->is_monitor && !lock->is_initialization && !dump->lists_synchronizers)
         return "the dump lists no owners of java.util.concurrent locks, so take one with "
                "`jcmd PID Thread.print -l`";
     if (!dump->is_complete)
         return "the dump is cut short, so give all of it";
-    if (strstr(lock->class_name, "StampedLock"))
-        return "a StampedLock records no owner";
     if (strstr(lock->class_name, "ReadWriteLock"))
         return "readers probably hold it, and a dump names only a writer";
     return "the lock was changing hands, or a virtual or ended thread has it";

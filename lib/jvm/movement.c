@@ -56,7 +56,7 @@ static struct sighting compare_addresses(const struct fl_thread *thread,
     }
     sighting.lock = &thread->awaited;
     sighting.other_lock = &other->awaited;
-    if (thread->awaited.address != other->awaited.address)
+    if (fl_lock_shown_address(&thread->awaited) != fl_lock_shown_address(&other->awaited))
         return sighting;
     return (struct sighting){.change = CHANGE_NONE, .holder = other};
 }
@@ -103,7 +103,10 @@ static bool may_hold(const struct fl_dump *dump, const struct fl_thread *thread,
     for (guint i = 0; i < thread->held->len; i++)
         if (fl_streq(fl_thread_held(thread, i)->class_name, lock->class_name))
             return true;
-    return !lock->is_monitor && !dump->lists_synchronizers;
+    for (guint i = 0; lock->is_initialization && i < thread->frames->len; i++)
+        if (fl_frame_initializes(thread->frames->pdata[i]) == lock->address)
+            return true;
+    return !lock->is_monitor && !lock->is_initialization && !dump->lists_synchronizers;
 }
 
 /* Two locks of one class, such as two jars', show what it has moved on to. Others show nothing. */

@@ -3,6 +3,8 @@
 #include "lib/jvm/frames.h"
 #include "lib/text.h"
 
+#define REENTRANT_LOCKS "java.util.concurrent.locks.Reentrant"
+
 static void free_queue(void *data)
 {
     struct fl_queue *queue = data;
@@ -37,6 +39,17 @@ static void claim_locks(GHashTable *by_address, const struct fl_thread *thread)
     }
 }
 
+/* A thread that waits for a class that it initializes itself means a namesake in another loader. */
+static void claim_initializations(GHashTable *by_address, const struct fl_thread *thread)
+{
+    for (guint i = 0; i < thread->frames->len; i++) {
+        guint64 address = fl_frame_initializes(thread->frames->pdata[i]);
+        struct fl_queue *queue = address ? g_hash_table_lookup(by_address, &address) : NULL;
+        if (queue && address != thread->awaited.address)
+            queue->holder = thread;
+    }
+}
+
 /* Even without -l, the JVM names the holders in a deadlock, though not which of two namesakes. */
 static void claim_deadlocked_locks(GPtrArray *queues, const struct fl_dump *dump)
 {
@@ -61,8 +74,8 @@ static bool is_lock(const struct fl_queue *queue)
 {
     const char *class_name = queue->lock.class_name;
 
-    return queue->lock.is_monitor || queue->holder ||
-           g_str_has_prefix(class_name, "java.util.concurrent.locks.Reentrant") ||
+    return queue->lock.is_monitor || queue->lock.is_initialization || queue->holder ||
+           g_str_has_prefix(class_name, REENTRANT_LOCKS) ||
            fl_streq(class_name, "java.util.concurrent.locks.StampedLock");
 }
 
@@ -132,8 +145,10 @@ GPtrArray *fl_waits_queues(const struct fl_dump *dump)
     for (guint i = 0; i < dump->threads->len; i++)
         if (((const struct fl_thread *)dump->threads->pdata[i])->awaited.address)
             add_waiter(queues, by_address, dump->threads->pdata[i]);
-    for (guint i = 0; i < dump->threads->len; i++)
+    for (guint i = 0; i < dump->threads->len; i++) {
         claim_locks(by_address, dump->threads->pdata[i]);
+        claim_initializations(by_address, dump->threads->pdata[i]);
+    }
     claim_deadlocked_locks(queues, dump);
     for (guint i = queues->len; i-- > 0;) {
         const struct fl_queue *queue = queues->pdata[i];
@@ -147,19 +162,51 @@ GPtrArray *fl_waits_queues(const struct fl_dump *dump)
     return queues;
 }
 
+/* The JDK's other synchronizers have no owner, or no waiters. An application's own may have both.
+ */
+static bool may_await_owner(const struct fl_thread *thread)
+{
+    const struct fl_lock *lock = &thread->awaited;
+
+    if (!lock->address || lock->is_monitor || lock->is_initialization)
+        return false;
+    if (g_str_has_prefix(lock->class_name, "java."))
+        return g_str_has_prefix(lock->class_name, REENTRANT_LOCKS);
+    for (guint i = 0; i < thread->frames->len; i++)
+        if (g_str_has_prefix(thread->frames->pdata[i], "java.util.concurrent.locks.AbstractQueued"))
+            return true;
+    return false;
+}
+
+bool fl_waits_need_owners(const struct fl_dump *dump)
+{
+    for (guint i = 0; i < dump->threads->len; i++)
+        if (may_await_owner(dump->threads->pdata[i]))
+            return true;
+    return false;
+}
+
 char *fl_lock_address(const struct fl_lock *lock)
 {
-    return g_strdup_printf("0x%016" G_GINT64_MODIFIER "x", lock->address);
+    return g_strdup_printf("0x%016" G_GINT64_MODIFIER "x", fl_lock_shown_address(lock));
+}
+
+static const char *kind_of(const struct fl_lock *lock)
+{
+    if (lock->is_initialization)
+        return "initialization";
+    return lock->is_monitor ? "monitor" : "synchronizer";
 }
 
 cJSON *fl_lock_to_json(const struct fl_lock *lock)
 {
-    g_autofree char *address = fl_lock_address(lock);
+    g_autofree char *address = lock->is_initialization ? NULL : fl_lock_address(lock);
+    bool is_unnamed = lock->is_initialization && !lock->class_name[0];
     cJSON *object = cJSON_CreateObject();
 
     fl_json_put_text(object, "address", address);
-    fl_json_put_text(object, "class", lock->class_name);
-    fl_json_put_text(object, "kind", lock->is_monitor ? "monitor" : "synchronizer");
+    fl_json_put_text(object, "class", is_unnamed ? NULL : lock->class_name);
+    fl_json_put_text(object, "kind", kind_of(lock));
     return object;
 }
 
@@ -168,5 +215,8 @@ char *fl_lock_phrase(const struct fl_lock *lock)
     g_autofree char *address = fl_lock_address(lock);
     g_autofree char *name = fl_class_short_name(lock->class_name);
 
+    if (lock->is_initialization)
+        return g_strconcat("the initialization lock of ", lock->class_name[0] ? name : "a class",
+                           NULL);
     return g_strdup_printf("the %s%s %s", name, lock->is_monitor ? " monitor" : "", address);
 }

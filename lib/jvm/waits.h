@@ -18,6 +18,9 @@ struct fl_queue {
 /* The dump's queues, longest first. They borrow from the dump. */
 GPtrArray *fl_waits_queues(const struct fl_dump *dump);
 
+/* Whether a thread waits for a lock whose holder only a dump with -l would name. */
+bool fl_waits_need_owners(const struct fl_dump *dump);
+
 /* "0x0000000601524b48", as the dump has it. */
 char *fl_lock_address(const struct fl_lock *lock);
 

@@ -3,6 +3,7 @@
 #include "lib/io.h"
 #include "lib/jvm/connections.h"
 #include "lib/jvm/locks.h"
+#include "lib/jvm/waits.h"
 #include "plugins/kit/attach.h"
 
 struct fl_dumper {
@@ -12,12 +13,13 @@ struct fl_dumper {
     const struct fl_dumping *dumping;
     GPtrArray *texts;
     double next_dump;
+    bool lists_owners;
 };
 
 fl_dumper *fl_dumper_new(const struct fl_host *host, const struct fl_trial *trial,
                          const struct fl_process *jvm, const struct fl_dumping *dumping)
 {
-    fl_dumper dumper = {host, trial, jvm, dumping, g_ptr_array_new_with_free_func(g_free), 0};
+    fl_dumper dumper = {host, trial, jvm, dumping, .texts = g_ptr_array_new_with_free_func(g_free)};
 
     return g_memdup2(&dumper, sizeof dumper);
 }
@@ -29,13 +31,32 @@ void fl_dumper_free(fl_dumper *dumper)
     g_free(dumper);
 }
 
+static bool needs_owners(const char *text)
+{
+    g_autoptr(GPtrArray) dumps = fl_dumps_new();
+
+    fl_dumps_parse(dumps, "dump", text, strlen(text));
+    return dumps->len && fl_waits_need_owners(dumps->pdata[0]);
+}
+
+/* Only -l names who holds a java.util.concurrent lock, but it stops the JVM to walk its heap. */
+static char *take_dump(fl_dumper *dumper, GError **error)
+{
+    if (!dumper->lists_owners) {
+        g_autofree char *text = fl_attach_jcmd(dumper->jvm, "Thread.print", error);
+        if (!text || !needs_owners(text))
+            return g_steal_pointer(&text);
+        dumper->lists_owners = true;
+    }
+    return fl_attach_jcmd(dumper->jvm, "Thread.print -l", error);
+}
+
 bool fl_dumper_look(fl_dumper *dumper, bool is_stalled, GError **error)
 {
     if ((!is_stalled && dumper->texts->len == 0) || dumper->texts->len >= dumper->dumping->dumps ||
         fl_now() < dumper->next_dump)
         return true;
-    /* Without -l, a dump does not say who holds a java.util.concurrent lock. */
-    char *text = fl_attach_jcmd(dumper->jvm, "Thread.print -l", error);
+    char *text = take_dump(dumper, error);
     if (text)
         g_ptr_array_add(dumper->texts, text);
     dumper->next_dump = fl_now() + dumper->dumping->interval_seconds;

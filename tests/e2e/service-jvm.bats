@@ -46,11 +46,16 @@ check_what_is_seen() {
     check_what_is_seen 25
 }
 
-@test "a spike in latency gets the lock holder named" {
+@test "a spike in latency gets the lock holder named, and the heap is walked only for an owner" {
     need_jdk 17
-    run_shop 0 '{load: {requests: [{url: "/catalog"}]}, spike: "200ms", dumps: 1}'
+    run_shop 0 '{load: {requests: [{url: "/catalog"}]}, spike: "200ms", dumps: 1}' \
+        '{arms: {baseline: {}, owned: {params: {load: {requests: [{url: "/stock"}]}}}}}'
     result_is 'entry.arms.baseline.trials[0].findings | map(.kind)' '["lock_holder"]'
+    result_is 'entry.arms.baseline.trials[0].findings[].summary | contains("Shop.rebuildCatalog")' true
     says stdout Shop.rebuildCatalog
+    never_says out/service/baseline 'Locked ownable synchronizers'
+    result_is 'entry.arms.owned.trials[0].findings[].details.lock.kind' '"synchronizer"'
+    says out/service/owned/0-dump-1.txt 'Locked ownable synchronizers'
 }
 
 # bats test_tags=plain-only

@@ -2,6 +2,7 @@
 #include "lib/jvm/dump_series.h"
 #include "lib/jvm/locks.h"
 #include "lib/jvm/pools.h"
+#include "lib/jvm/waits.h"
 #include "reports/findings.h"
 #include "tests/unit/testing.h"
 
@@ -199,6 +200,7 @@ TEST(an_unknown_holder_comes_with_its_reason)
     static const char *const cases[][2] = {
         {BANNER THREAD("a", "1", "WAITING") PARKED("a0", REENTRANT) END, "Thread.print -l"},
         {BANNER BLOCKED("1", "a0"), "cut short"},
+        {BANNER THREAD("a", "1", "WAITING") PARKED("a0", "locks.StampedLock") END, "no owner"},
         {BANNER BLOCKED("1", "a0") END, "changing hands"},
         {BANNER THREAD("a", "1", "WAITING") PARKED("a0", "locks.ReentrantReadWriteLock$FairSync")
              OWNS("b0") END, "readers"},
@@ -461,6 +463,75 @@ TEST(the_dump_with_the_most_threads_waiting_for_a_connection_is_described)
     assert_null(fl_locks_finding(dumps));
 }
 
+/* clang-format off */
+#define IN_WAIT(name, id, frame)                                                                   \
+    "\n\"" name "\" prio=5 tid=0x" id " nid=0x" id " in Object.wait()\n"                           \
+    "   java.lang.Thread.State: RUNNABLE\n" AT(frame)
+#define FOR_CLASS(class) "\t- waiting on the Class initialization monitor for " class "\n"
+#define NEEDS_A IN_WAIT("user", "3", "app.Main.run") FOR_CLASS("app.A")
+#define CLASS_CYCLE                                                                                \
+    BANNER IN_WAIT("left", "1", "app.A.<clinit>") FOR_CLASS("app.B")                               \
+    IN_WAIT("right", "2", "app.B.<clinit>") FOR_CLASS("app.A") NEEDS_A END
+
+TEST(a_class_is_held_by_the_thread_that_initializes_it)
+{
+    static const struct {
+        const char *text;
+        const char *phrase;
+        int deadlocks;
+    } cases[] = {
+        {CLASS_CYCLE, "\"left\" holds the initialization lock of A while in A.<clinit>; 2 threads", 1},
+        {CLASS_CYCLE CLASS_CYCLE, "It did not move in 2 dumps", 1},
+        {BANNER BLOCKED("1", "a0") AT("app.A.<clinit>") NEEDS_A MONITOR("locked", "a0") END,
+         "in a deadlock", 1},
+        {BANNER THREAD("slow", "1", "RUNNABLE") AT("app.A.<clinit>") NEEDS_A END
+         BANNER THREAD("slow", "1", "RUNNABLE") AT("app.Main.run") END, "it had let go", 0},
+        {BANNER NEEDS_A END, "lock of A. Its holder is unknown: no thread is in its <clinit>", 0},
+        {BANNER IN_WAIT("left", "1", "app.A.<clinit>") IN_WAIT("right", "2", "app.B.<clinit>")
+         IN_WAIT("woken", "3", "java.lang.Object.wait") END,
+         "2 threads wait behind the initialization lock of a class", 0},
+    };
+
+    EACH_INDEX (i, cases) {
+        g_autoptr(GPtrArray) dumps = parse(cases[i].text);
+        g_autoptr(cJSON) finding = fl_locks_finding(dumps);
+        g_autoptr(cJSON) deadlocks = fl_locks_deadlocks(dumps);
+        g_autofree char *text = render(finding);
+        assert_says(fl_json_string(finding, "summary"), cases[i].phrase);
+        assert_int_equal(cJSON_GetArraySize(deadlocks), cases[i].deadlocks);
+        assert_null(strstr(text, "0x8"));
+        assert_null(strchr(text, '?'));
+    }
+}
+
+#define PARKED_ON_OWN(class)                                                                       \
+    AT("jdk.internal.misc.Unsafe.park") "\t- parking to wait for  <0xa0> (a " class ")\n"
+#define IN_QUEUE AT("java.util.concurrent.locks.AbstractQueuedSynchronizer.acquire")
+
+TEST(owners_are_needed_only_for_a_lock_that_can_have_one)
+{
+    static const struct {
+        const char *stack;
+        bool needs_owners;
+    } cases[] = {
+        {PARKED("a0", REENTRANT), true},
+        {PARKED("a0", "locks.ReentrantReadWriteLock$FairSync"), true},
+        {PARKED_ON_OWN("app.Mutex$Sync") IN_QUEUE, true},
+        {PARKED_ON_OWN("app.Future"), false},
+        {PARKED("a0", "locks.AbstractQueuedSynchronizer$ConditionObject") IN_QUEUE, false},
+        {PARKED("a0", "CountDownLatch$Sync") IN_QUEUE, false},
+        {AT("app.Keys.find") MONITOR("waiting to lock", "a0"), false},
+    };
+
+    EACH_INDEX (i, cases) {
+        g_autofree char *text =
+            g_strconcat(BANNER THREAD("a", "1", "WAITING"), cases[i].stack, END, NULL);
+        g_autoptr(GPtrArray) dumps = parse(text);
+        assert_that(fl_waits_need_owners(dumps->pdata[0]) == cases[i].needs_owners, "%s", text);
+    }
+}
+/* clang-format on */
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -472,6 +543,8 @@ int main(void)
         cmocka_unit_test(object_wait_gives_the_monitor_up),
         cmocka_unit_test(a_chain_counts_against_the_holder_at_its_end),
         cmocka_unit_test(an_unknown_holder_comes_with_its_reason),
+        cmocka_unit_test(a_class_is_held_by_the_thread_that_initializes_it),
+        cmocka_unit_test(owners_are_needed_only_for_a_lock_that_can_have_one),
         cmocka_unit_test(names_may_hold_anything),
         cmocka_unit_test(a_logged_exception_adds_no_frames),
         cmocka_unit_test(pools_are_told_apart_by_their_last_number),
