@@ -181,14 +181,14 @@ static bool check_flag(const char *option, const char *flag, const struct fl_jvm
     if (!actual)
         return fl_fail(error, "%s did not take effect: this JVM has no flag %s; remove it", option,
                        flag);
+    if (flag_matches(option, flag, actual, jvm))
+        return true;
     /* Each one starts a recording, but the flag keeps only the last. */
     if (fl_streq(flag, "StartFlightRecording"))
         return check_argument(option, flag, jvm->arguments, error);
-    return flag_matches(option, flag, actual, jvm) ||
-           fl_fail(
-               error,
-               "%s did not take effect: the JVM runs with %s=%s; remove it, or what overrides it",
-               option, flag, actual);
+    return fl_fail(
+        error, "%s did not take effect: the JVM runs with %s=%s; remove it, or what overrides it",
+        option, flag, actual);
 }
 
 bool fl_jvm_check_options(const char *const *options, const struct fl_jvm_settings *jvm,

@@ -131,8 +131,7 @@ static int count_options(const char *text)
 bool fl_jvm_check_tool_options(const char *text, const struct fl_jdk_version *version,
                                GError **error)
 {
-    static const char cure[] = "shorten it, move options to the command line or to a file named in "
-                               "-XX:Flags=FILE, or use a later JDK";
+    static const char cure[] = "move options to the command line, or use a later JDK";
 
     if (version->parts[0] > 8)
         return true;

@@ -101,7 +101,8 @@ static GStrv command_line(const struct fl_trial *trial, GStrv jvm_options)
     g_autofree char *jar = g_build_filename(trial->plugin_dir, WORKLOAD_JAR, NULL);
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
 
-    g_strv_builder_add(argv, trial->java);
+    /* Once GC threads have filled the pids_limit, starting that thread would end the JVM. */
+    g_strv_builder_add_many(argv, trial->java, "-XX:+StartAttachListener", NULL);
     g_strv_builder_addv(argv, (const char **)jvm_options);
     if (g_str_has_prefix(trial->java_version, "8."))
         g_strv_builder_add_many(argv, "-Xloggc:" GC_LOG, "-XX:+PrintGCDetails", NULL);

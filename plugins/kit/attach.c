@@ -34,6 +34,13 @@ bool fl_attach_has_room(const struct fl_process *jvm)
     return access(folder, W_OK) == 0 || errno != EROFS;
 }
 
+/* The kernel cuts the name of "Signal Dispatcher" short. */
+bool fl_attach_can_ask(const struct fl_process *jvm)
+{
+    return fl_process_has_thread(jvm->pid, "Signal Dispatch") &&
+           fl_process_catches(jvm->pid, SIGQUIT);
+}
+
 /* The JVM starts to listen when it gets SIGQUIT and finds a trigger file of its own user's. */
 static bool start_listener(const struct fl_process *jvm, const char *socket_path,
                            const struct stat *owner, GError **error)
@@ -71,6 +78,24 @@ static bool connect_as(int fd, const struct sockaddr_un *address, const struct s
     return status == 0;
 }
 
+static bool find_listener(const struct fl_process *jvm, struct sockaddr_un *ret_address,
+                          struct stat *ret_owner, GError **error)
+{
+    g_autofree char *process_folder = g_strdup_printf("/proc/%d", jvm->pid);
+    g_autofree char *socket_path = locate_in_tmp(jvm, ".java_pid");
+
+    *ret_address = (struct sockaddr_un){.sun_family = AF_UNIX};
+    g_strlcpy(ret_address->sun_path, socket_path, sizeof ret_address->sun_path);
+    if (stat(process_folder, ret_owner) < 0)
+        return fl_fail_errno(error, "cannot inspect the JVM");
+    return start_listener(jvm, ret_address->sun_path, ret_owner, error);
+}
+
+bool fl_attach_listen(const struct fl_process *jvm, GError **error)
+{
+    return find_listener(jvm, &(struct sockaddr_un){0}, &(struct stat){0}, error);
+}
+
 /* Protocol version 1: an operation and exactly three arguments, each ended by a NUL. */
 struct request {
     const char *operation;
@@ -80,15 +105,10 @@ struct request {
 static bool exchange(const struct fl_process *jvm, const struct request *request,
                      GString **ret_answer, GError **error)
 {
-    g_autofree char *process_folder = g_strdup_printf("/proc/%d", jvm->pid);
-    g_autofree char *socket_path = locate_in_tmp(jvm, ".java_pid");
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    struct sockaddr_un address;
     struct stat owner;
 
-    g_strlcpy(address.sun_path, socket_path, sizeof address.sun_path);
-    if (stat(process_folder, &owner) < 0)
-        return fl_fail_errno(error, "cannot inspect the JVM");
-    if (!start_listener(jvm, address.sun_path, &owner, error))
+    if (!find_listener(jvm, &address, &owner, error))
         return false;
 
     const char *const fields[] = {"1", request->operation, request->arguments[0],

@@ -5,6 +5,15 @@
 
 #include <faultlab/plugin.h>
 
+/*
+ * Has a JVM that has finished starting run the thread that listens, as any command would. HotSpot
+ * exits if it cannot, so call this before the load can fill the pids_limit.
+ */
+bool fl_attach_listen(const struct fl_process *jvm, GError **error);
+
+/* Whether it has started far enough for that. Any earlier, the request would be lost. */
+bool fl_attach_can_ask(const struct fl_process *jvm);
+
 /* Runs a diagnostic command, such as "VM.flags -all", in a JVM that has finished starting. */
 char *fl_attach_jcmd(const struct fl_process *jvm, const char *command, GError **error);
 

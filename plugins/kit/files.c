@@ -25,16 +25,17 @@ double fl_files_count_open(const struct fl_process *process, const char *folder)
 /* Links are not followed, and what vanishes meanwhile is passed over. */
 static void add_files(GPtrArray *files, const char *folder)
 {
-    g_autoptr(GPtrArray) paths = fl_list_folder(folder, "");
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     struct stat status;
 
-    for (guint i = 0; i < paths->len; i++) {
-        if (lstat(paths->pdata[i], &status) < 0)
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (lstat(path, &status) < 0)
             continue;
         if (S_ISDIR(status.st_mode))
-            add_files(files, paths->pdata[i]);
+            add_files(files, path);
         else if (S_ISREG(status.st_mode))
-            g_ptr_array_add(files, g_strdup(paths->pdata[i]));
+            g_ptr_array_add(files, g_steal_pointer(&path));
     }
 }
 
@@ -81,28 +82,14 @@ static bool count_pages(const char *path, size_t *all, size_t *cached)
     return is_known;
 }
 
-static bool count_all_pages(const char *folder, size_t *all, size_t *cached)
-{
-    g_autoptr(GPtrArray) paths = list_files(folder);
-
-    for (guint i = 0; i < paths->len; i++)
-        if (!count_pages(paths->pdata[i], all, cached))
-            return false;
-    return true;
-}
-
 double fl_files_cached_share(const char *folder)
 {
+    g_autoptr(GPtrArray) paths = list_files(folder);
     size_t all = 0;
     size_t cached = 0;
 
-    return count_all_pages(folder, &all, &cached) && all ? (double)cached / (double)all : NAN;
-}
-
-double fl_files_cached_bytes(const char *folder)
-{
-    size_t all = 0;
-    size_t cached = 0;
-
-    return count_all_pages(folder, &all, &cached) ? (double)cached * getpagesize() : NAN;
+    for (guint i = 0; i < paths->len; i++)
+        if (!count_pages(paths->pdata[i], &all, &cached))
+            return NAN;
+    return all ? (double)cached / (double)all : NAN;
 }

@@ -13,6 +13,3 @@ bool fl_files_evict(const char *folder, GError **error);
 
 /* The share of their pages that is in the page cache, or NaN. Asking reads none. */
 double fl_files_cached_share(const char *folder);
-
-/* The same in bytes. */
-double fl_files_cached_bytes(const char *folder);

@@ -97,7 +97,7 @@ struct curl_slist *fl_http_headers_new(const char *const *lines)
     return headers;
 }
 
-bool fl_http_ask(CURL *handle, double timeout_seconds, long *ret_status, GError **error)
+static CURLcode perform(CURL *handle, double timeout_seconds, long *ret_status)
 {
     curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)(timeout_seconds * 1000));
     CURLcode outcome = curl_easy_perform(handle);
@@ -105,6 +105,13 @@ bool fl_http_ask(CURL *handle, double timeout_seconds, long *ret_status, GError 
     *ret_status = 0;
     curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, ret_status);
     curl_easy_cleanup(handle);
+    return outcome;
+}
+
+bool fl_http_ask(CURL *handle, double timeout_seconds, long *ret_status, GError **error)
+{
+    CURLcode outcome = perform(handle, timeout_seconds, ret_status);
+
     return outcome == CURLE_OK || fl_fail(error, "%s", curl_easy_strerror(outcome));
 }
 
@@ -119,10 +126,11 @@ bool fl_http_probe(const char *url, const struct curl_slist *headers, double tim
            ((status >= 200 && status <= 399) || fl_fail(error, "HTTP status %ld", status));
 }
 
-long fl_http_status(const char *url, double timeout_seconds)
+long fl_http_status(const char *url, double timeout_seconds, bool *ret_has_timed_out)
 {
     long status;
 
-    (void)fl_http_ask(fl_http_request_new(url, NULL), timeout_seconds, &status, NULL);
+    *ret_has_timed_out = perform(fl_http_request_new(url, NULL), timeout_seconds, &status) ==
+                         CURLE_OPERATION_TIMEDOUT;
     return status;
 }

@@ -37,4 +37,4 @@ bool fl_http_probe(const char *url, const struct curl_slist *headers, double tim
                    GError **error);
 
 /* What a GET is answered with, or 0. */
-long fl_http_status(const char *url, double timeout_seconds);
+long fl_http_status(const char *url, double timeout_seconds, bool *ret_has_timed_out);

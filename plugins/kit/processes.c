@@ -30,11 +30,38 @@ double fl_processes_count_threads(const struct fl_trial *trial)
     return total > 0 ? total : NAN;
 }
 
+double fl_processes_count_read_bytes(const struct fl_trial *trial)
+{
+    g_autoptr(GArray) pids = fl_processes_list(trial);
+    double total = pids->len ? 0 : NAN;
+
+    for (guint i = 0; i < pids->len; i++) {
+        int pid = g_array_index(pids, int, i);
+        g_autofree char *counts = fl_process_read(pid, "io");
+        if (counts || fl_process_is_alive(pid))
+            total += counts ? fl_number_after(counts, "read_bytes:") : NAN;
+    }
+    return total;
+}
+
 double fl_process_count_threads(int pid)
 {
     g_autofree char *status = fl_process_read(pid, "status");
 
     return status ? fmax(fl_number_after(status, "Threads:"), 0) : 0;
+}
+
+bool fl_process_has_thread(int pid, const char *name)
+{
+    g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
+    g_autoptr(GPtrArray) threads = fl_list_folder(folder, "");
+
+    for (guint i = 0; i < threads->len; i++) {
+        g_autofree char *actual = fl_read_kernel_file(threads->pdata[i], "comm");
+        if (fl_streq(actual, name))
+            return true;
+    }
+    return false;
 }
 
 char *fl_process_read(int pid, const char *name)

@@ -11,8 +11,14 @@ GArray *fl_processes_list(const struct fl_trial *trial);
 /* Their threads together, or NaN if none runs. */
 double fl_processes_count_threads(const struct fl_trial *trial);
 
+/* What they, and the children that they have reaped, have read from any disk. NaN if unknown. */
+double fl_processes_count_read_bytes(const struct fl_trial *trial);
+
 /* 0 if it has gone. */
 double fl_process_count_threads(int pid);
+
+/* By the name that the kernel has for it. */
+bool fl_process_has_thread(int pid, const char *name);
 
 /* False for a zombie too. */
 bool fl_process_is_alive(int pid);

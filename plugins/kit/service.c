@@ -1,6 +1,7 @@
 #include "plugins/kit/service.h"
 
 #include "lib/http_syntax.h"
+#include "plugins/kit/attach.h"
 #include "plugins/kit/http.h"
 #include "plugins/kit/jvm.h"
 #include "plugins/kit/metric_lines.h"
@@ -115,9 +116,10 @@ static bool drive(struct fl_server *server, void *data, GError **error)
     struct life *life = data;
     const struct fl_service *service = life->service;
     g_autofree char *url = url_of(server->port.number, service->load_path);
+    bool attaches = service->jvm_options || service->diagnosis;
 
     life->server = server;
-    if (!warm_up(life, url, error) ||
+    if ((attaches && !fl_attach_listen(server->process, error)) || !warm_up(life, url, error) ||
         (service->before_window && !service->before_window(server->host, server->trial,
                                                            server->process, service->data, error)))
         return false;

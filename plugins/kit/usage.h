@@ -7,7 +7,8 @@
 
 /* clang-format off */
 #define FL_THREAD_METRICS                                                                          \
-    {"threads", "count", "lower", "The server's threads at the end of the load."},                 \
+    {"threads", "count", "lower",                                                                  \
+     "The server's threads at the end of the load. In a JVM, one of them answers faultlab."},      \
     {"cpu_wait_time", "seconds", "lower",                                                          \
      "How long its threads waited for a CPU in the window, summed."}
 
@@ -33,7 +34,7 @@ void fl_usage_record(const struct fl_host *host, struct fl_usage before, struct 
 /* Sends their number as a point, and returns it. NaN if the server has gone. */
 double fl_usage_sample_threads(const struct fl_host *host, const struct fl_trial *trial);
 
-/* Records it as a metric too. Attaching to a JVM adds a thread, so this comes first. */
+/* Records it as a metric too. */
 bool fl_usage_record_threads(const struct fl_host *host, const struct fl_trial *trial,
                              GError **error);
 

@@ -1,14 +1,9 @@
 #include "plugins/service/disk_files.h"
 
 #include "lib/rooted.h"
-#include "plugins/kit/files.h"
-#include "plugins/kit/usage.h"
 #include "plugins/service/helper.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-#define FOLDER "service-files"
 
 /* As the service's user, so that the copies are as open to it as the originals. */
 static bool run_helper(const struct fl_host *host, const char *const *argv, GError **error)
@@ -62,6 +57,11 @@ static bool install_from_image(const struct fl_trial *trial, const char *path, c
                     path, complaint));
 }
 
+char *disk_files_folder(const struct fl_trial *trial)
+{
+    return g_build_filename(trial->disk_dir, "service-files", NULL);
+}
+
 GStrv disk_files_install(const struct fl_host *host, const struct fl_trial *trial, GError **error)
 {
     const char *const *files = ((const struct config *)trial->config)->files;
@@ -69,7 +69,7 @@ GStrv disk_files_install(const struct fl_host *host, const struct fl_trial *tria
 
     if (!files || !files[0])
         return g_strv_builder_end(mounts);
-    g_autofree char *folder = g_build_filename(trial->disk_dir, FOLDER, NULL);
+    g_autofree char *folder = disk_files_folder(trial);
     if (!run_helper(host, (const char *[]){"mkdir", folder, NULL}, error))
         return NULL;
     for (int i = 0; files[i]; i++) {
@@ -79,41 +79,4 @@ GStrv disk_files_install(const struct fl_host *host, const struct fl_trial *tria
             return NULL;
     }
     return g_strv_builder_end(mounts);
-}
-
-static void count_rereads(struct eviction *eviction, const char *folder)
-{
-    double gained = fl_files_cached_bytes(folder) - eviction->kept_bytes;
-
-    eviction->reread_bytes += gained < 0 ? 0 : gained;
-}
-
-bool disk_files_evict(void *data, GError **error)
-{
-    struct eviction *eviction = data;
-    g_autofree char *folder = g_build_filename(eviction->server->trial->disk_dir, FOLDER, NULL);
-
-    if (eviction->has_begun)
-        count_rereads(eviction, folder);
-    else
-        eviction->server->host->simulated(
-            "evict", "The service's files are dropped from the page cache on purpose, as a "
-                     "neighbor's reads would in time push them out.");
-    eviction->has_begun = true;
-    if (!fl_files_evict(folder, error))
-        return false;
-    eviction->kept_bytes = fl_files_cached_bytes(folder);
-    return true;
-}
-
-void disk_files_report(struct eviction *eviction)
-{
-    const struct fl_server *server = eviction->server;
-    g_autofree char *folder = g_build_filename(server->trial->disk_dir, FOLDER, NULL);
-
-    count_rereads(eviction, folder);
-    fl_record_if_known(server->host, "files_reread", eviction->reread_bytes);
-    if (eviction->reread_bytes == 0)
-        fl_server_note(server, "a window went by in which the service read none of its evicted "
-                               "files, so the disk could not slow it through them.");
 }

@@ -1,12 +1,13 @@
 #include "plugins/service/window.h"
 
 #include "lib/io.h"
+#include "plugins/kit/attach.h"
 #include "plugins/kit/jvm.h"
 #include "plugins/kit/pause_counters.h"
 #include "plugins/kit/poller.h"
 #include "plugins/kit/processes.h"
 #include "plugins/kit/usage.h"
-#include "plugins/service/disk_files.h"
+#include "plugins/service/eviction.h"
 #include "plugins/service/inside.h"
 #include "plugins/service/phases.h"
 
@@ -22,6 +23,7 @@ struct window {
     struct traffic traffic;
     const struct fl_process *jvm;
     bool is_settled; /* From then on, what serves must stay. */
+    int asked_pid;   /* The JVM that was last asked to listen. */
     double spike_seconds;
     struct eviction eviction;
     fl_dumper *dumper; /* These two are NULL where they cannot work. */
@@ -44,6 +46,17 @@ static bool identify(struct window *window, GError **error)
     server->serving =
         listener_pid ? server->host->descendant(server->process, listener_pid) : window->jvm;
     return !window->jvm || fl_jvm_check_identity(server->trial, window->jvm, error);
+}
+
+/* If this fails, so does the first command, which then says why. */
+static void ask_to_listen(struct window *window)
+{
+    const struct fl_process *jvm = window->jvm;
+
+    if (!jvm || jvm->pid == window->asked_pid || !inside_is_open(jvm) || !fl_attach_can_ask(jvm))
+        return;
+    window->asked_pid = jvm->pid;
+    (void)fl_attach_listen(jvm, NULL);
 }
 
 static bool sample_threads(void *data, G_GNUC_UNUSED GError **error)
@@ -90,8 +103,8 @@ static void report_counts(struct window *window, struct fl_usage before)
     fl_usage_record(server->host, before, fl_usage_take(server->trial, window->jvm));
     if (window->pauses)
         fl_pause_counters_report(window->pauses);
-    if (window->eviction.has_begun)
-        disk_files_report(&window->eviction);
+    if (config_of(server)->evict)
+        eviction_report(&window->eviction);
 }
 
 static bool measure(struct window *window, GError **error)
@@ -100,7 +113,7 @@ static bool measure(struct window *window, GError **error)
     const struct config *config = config_of(server);
     bool evicts_again = config->evict && config->evict_interval_seconds > 0;
 
-    if (config->evict && !disk_files_evict(&window->eviction, error))
+    if (config->evict && !eviction_begin(&window->eviction, error))
         return false;
     window->is_settled = true;
     server->host->open_window();
@@ -112,7 +125,7 @@ static bool measure(struct window *window, GError **error)
                                          FL_PAUSE_COUNTERS_POLL_SECONDS)
                        : NULL,
         evicts_again
-            ? fl_poller_start(disk_files_evict, &window->eviction, config->evict_interval_seconds)
+            ? fl_poller_start(eviction_repeat, &window->eviction, config->evict_interval_seconds)
             : NULL,
         window->dumper ? fl_poller_start(look_for_spike, window, SPIKE_POLL_SECONDS) : NULL,
     };
@@ -131,9 +144,13 @@ static bool go_through(struct window *window, GError **error)
 {
     const struct fl_server *server = window->server;
 
-    return traffic_plan(&window->traffic, error) && identify(window, error) &&
-           traffic_warm_up(&window->traffic, error) && identify(window, error) &&
-           measure(window, error) && identify(window, error) &&
+    if (!traffic_plan(&window->traffic, error) || !identify(window, error))
+        return false;
+    ask_to_listen(window);
+    if (!traffic_warm_up(&window->traffic, error) || !identify(window, error))
+        return false;
+    ask_to_listen(window);
+    return measure(window, error) && identify(window, error) &&
            fl_usage_record_threads(server->host, server->trial, error) &&
            inside_observe(server, window->jvm, error);
 }

@@ -46,6 +46,16 @@ check_what_is_seen() {
     check_what_is_seen 25
 }
 
+# bats test_tags=plain-only
+@test "a JVM that fills its pids_limit under load survives being looked into" {
+    for version in 8 25; do
+        need_jdk "$version"
+        run_shop 0 '{load: {rate: 10, requests: [{url: "/fill"}]}, stop: {signal: "KILL"}}' \
+            '{jvm_args: ["-XX:+UseSerialGC"], container: {pids_limit: 40}}'
+        result_is 'metrics | .pids_refused > 0, .collector' 'true, "Serial"'
+    done
+}
+
 @test "a spike in latency gets the lock holder named, and the heap is walked only for an owner" {
     need_jdk 17
     run_shop 0 '{load: {requests: [{url: "/catalog"}]}, spike: "200ms", dumps: 1}' \

@@ -141,6 +141,29 @@ SCRIPT
     result_says 'the plugin measures "startup_time" itself'
 }
 
+# Usage: run_tool EXIT_CODE PATH METRIC_LINES [REST], for a tool that names the path and sends nothing.
+run_tool() {
+    run_service "$1" '{load: {request_timeout: "'"${PATIENCE:-1m}"'", argv: ["sh", "-c",
+        "printf \"$1\" >$FAULTLAB_METRICS", "http://127.0.0.1:${PORT}'"$2"'", "'"$3"'"]}}' "${@:4}"
+}
+
+@test "a hang or a reset that the user's tool did not count is an error, unless it is expected" {
+    PATIENCE=50ms run_tool 5 /ignore/1 'requests 200\nerrors 0\n'
+    result_says '100% of requests failed' 'gives no answer within load.request_timeout'
+    result_is 'metrics | .requests, .errors, .error_rate' '200, null, 1'
+    PATIENCE=50ms run_tool 1 /ignore/1 'error_rate 0\n' '{expect: [{metric: "error_rate", at_most: 0.01}]}'
+    PATIENCE=50ms run_tool 0 /ignore/1 'p99 0\n' '{expect: [{metric: "error_rate", at_least: 0.5}]}'
+    run_tool 5 /reset/1 'p99 0\n'
+    result_says 'refuses or drops the connection'
+}
+
+@test "failures that the user's tool did count stay as it counted them" {
+    run_tool 0 /ignore/1 'error_rate 0.3\n' '{expect: [{metric: "error_rate", equals: 0.3}]}'
+    run_tool 0 /ignore/1 'requests 0\nerrors 0\n' '{expect: [{metric: "requests", equals: 0}]}'
+    run_tool 0 /status/500 'requests 200\nerrors 1\n'
+    result_is 'metrics | .errors, .error_rate' '1, null'
+}
+
 @test "the manual's wrk script reports through JSON pointers" {
     awk '/^```$/ { on = 0 } on; /^```lua$/ { on = 1 }' "$CHECKOUT/docs/service.md" >report.lua
     awk '/^```$/ { on = 0 } on; /^```yaml$/ { on = ++blocks == 2 }' "$CHECKOUT/docs/service.md" |
@@ -154,18 +177,24 @@ END
     result_is 'metrics | .requests > 0, .errors, .latency_p99 > 0' 'true, 0, true'
     grep '^{' out/wrk/baseline/0-load.out >report.json
     result_is 'metrics.latency_p99 * 1e6 | round' "$(jq .p99 report.json)"
+
+    sed -i 's|/status/200|/hang/20|' wrk.yaml
+    run_lab 5 wrk.yaml --trials 1 --set params.warmup=0s --set params.load.request_timeout=50ms \
+        --set "params.argv=[\"$STAGE/fixtures/http-server\", \"\${PORT}\"]"
 }
 
 # bats test_tags=root-only
 @test "files move to the scratch disk, and are read from it again once evicted" {
-    mkdir data
-    head -c 1M /dev/urandom >data/1
-    run_service 0 '{argv: script("findmnt -n -o SOURCE -T data/1; touch data/new; exec $0 $PORT"),
+    mkdir -p data/.hidden
+    head -c 1M /dev/urandom >data/.hidden/.1
+    run_service 0 '{argv: script("ln -s .hidden/.1 data/1; findmnt -n -o SOURCE -T data/1; touch data/new; exec $0 $PORT"),
         files: ["data"], evict_interval: "0s", load: {url: "/file/1"}}' \
         '{container: {disk: {size: "32Mi"}}, arms: {baseline: {}, fault: {params: {evict: true}},
+          written: {params: {evict: true, load: {url: "/write/1"}}},
           unread: {params: {evict: true, load: {url: "/status/200"}}}}}'
     says "$LOG" /dev/loop
     result_is 'each("baseline", "fault", "unread"; "files_reread")' '[null], [1048576], [0]'
+    result_is 'each("written"; "files_reread")[0] | . != null and . < 1048576' true
     result_says 'In unread, a window went by in which the service read none'
     says stdout 'Simulated: evict'
     [ ! -e data/new ]

@@ -6,11 +6,13 @@
  *   /close/N    answers every Nth request with "Connection: close"
  *   /reset/N    resets the connection of every Nth request
  *   /ignore/N   never answers every Nth request
+ *   /hang/N     answers nothing from the Nth request on
  *   /stall/N    answers nothing until N requests have come
  *   /pause/N    stands still for half a second at the Nth request
  *   /exit/N     exits with status 3 at the Nth request
  *   /warm/N     spends less CPU time on each request, and none from the Nth on
  *   /file/N     reads the file data/N first
+ *   /write/N    writes 1 MiB over the file data/N first
  *   /echo/N     prints the request
  *
  * It listens on the port in its argument, if any. It prints its port and one that refuses
@@ -122,6 +124,18 @@ static void read_file(long number)
     close(fd);
 }
 
+static void write_file(long number)
+{
+    static char zeros[1 << 20];
+    char path[32];
+
+    snprintf(path, sizeof path, "data/%ld", number);
+    int fd = open(path, O_WRONLY);
+    if (fd < 0 || write(fd, zeros, sizeof zeros) != sizeof zeros)
+        err(EXIT_FAILURE, "cannot write %s", path);
+    close(fd);
+}
+
 static void spend_cpu(long milliseconds)
 {
     for (clock_t end = clock() + milliseconds * (CLOCKS_PER_SEC / 1000); clock() < end;)
@@ -138,6 +152,8 @@ static void work(const char *how, long number, const char *request)
         spend_cpu(number - server.requests);
     if (strcmp(how, "file") == 0)
         read_file(number);
+    if (strcmp(how, "write") == 0)
+        write_file(number);
     if (strcmp(how, "echo") == 0)
         dprintf(STDOUT_FILENO, "%s\n", request);
 }
@@ -159,6 +175,8 @@ static void serve(int fd)
     bool is_nth = server.requests % (number ? number : 1) == 0;
 
     work(how, number, request);
+    if (strcmp(how, "hang") == 0 && server.requests >= number)
+        return;
     if (strcmp(how, "status") == 0)
         answer(fd, number);
     else if (strcmp(how, "stall") == 0)
