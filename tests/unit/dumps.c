@@ -480,7 +480,8 @@ TEST(a_class_is_held_by_the_thread_that_initializes_it)
         const char *phrase;
         int deadlocks;
     } cases[] = {
-        {CLASS_CYCLE, "\"left\" holds the initialization lock of A while in A.<clinit>; 2 threads", 1},
+        {CLASS_CYCLE,
+         "\"left\" holds the initialization lock of A while in A.<clinit>; 2 threads", 1},
         {CLASS_CYCLE CLASS_CYCLE, "It did not move in 2 dumps", 1},
         {BANNER BLOCKED("1", "a0") AT("app.A.<clinit>") NEEDS_A MONITOR("locked", "a0") END,
          "in a deadlock", 1},
