@@ -4,6 +4,7 @@
  * Evidence: the JVM's own GC log and flags.
  */
 #include "lib/io.h"
+#include "lib/jvm/collectors.h"
 #include "lib/text.h"
 #include "plugins/kit/gc.h"
 #include "plugins/kit/jvm.h"
@@ -31,10 +32,6 @@ struct config {
 
 static const char *const collector_names[] = {"Serial", "Parallel",   "CMS", "G1",
                                               "Z",      "Shenandoah", NULL};
-static const char *const collector_flags[] = {
-    "-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseConcMarkSweepGC",
-    "-XX:+UseG1GC",     "-XX:+UseZGC",        "-XX:+UseShenandoahGC",
-};
 
 static const struct fl_option options[] = {
     {.name = "collector",
@@ -76,18 +73,18 @@ struct session {
     fl_pauses *pauses;
 };
 
-static const char *collector_flag(const struct config *config)
+static char *collector_option(const struct config *config)
 {
-    for (size_t i = 0; collector_names[i]; i++)
-        if (fl_streq(config->collector, collector_names[i]))
-            return collector_flags[i];
+    for (const struct fl_collector *collector = fl_collectors; collector->name; collector++)
+        if (fl_streq(config->collector, collector->name))
+            return g_strconcat("-XX:+", collector->flag, NULL);
     return NULL;
 }
 
 /* The options that must take effect. NULL if the JDK lacks the collector. */
 static GStrv choose_options(const struct fl_host *host, const struct config *config)
 {
-    const char *flag = collector_flag(config);
+    g_autofree char *flag = collector_option(config);
     g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
 
     if (flag && !host->jdk_supports(flag))
@@ -104,7 +101,8 @@ static GStrv command_line(const struct fl_trial *trial, GStrv jvm_options)
     g_autofree char *jar = g_build_filename(trial->plugin_dir, WORKLOAD_JAR, NULL);
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
 
-    g_strv_builder_add(argv, trial->java);
+    /* Once GC threads have filled the pids_limit, starting that thread would end the JVM. */
+    g_strv_builder_add_many(argv, trial->java, "-XX:+StartAttachListener", NULL);
     g_strv_builder_addv(argv, (const char **)jvm_options);
     if (g_str_has_prefix(trial->java_version, "8."))
         g_strv_builder_add_many(argv, "-Xloggc:" GC_LOG, "-XX:+PrintGCDetails", NULL);
@@ -147,7 +145,7 @@ static bool record(const struct session *session, const char *report_path,
     fl_auto_close int fd = fl_open_regular(report_path, error);
     g_autoptr(GString) report = fd < 0 ? NULL : fl_read_all(fd, REPORT, FL_MIB, error);
 
-    if (!report || !fl_metric_lines_parse(report, REPORT, session->host->text, error))
+    if (!report || !fl_metric_lines_record(session->host, report, REPORT, error))
         return false;
     if (facts->torn_records)
         return fl_fail(error,
@@ -196,7 +194,7 @@ static enum fl_status run(const struct fl_host *host, const struct fl_trial *tri
         return FL_FAILED;
     bool is_measured =
         measure(&session, &error) &&
-        fl_jvm_observe(host, trial, session.jvm, (const char *const *)jvm_options, &error);
+        fl_jvm_observe(host, trial, session.jvm, NULL, (const char *const *)jvm_options, &error);
     if (host->wait(session.jvm, 0))
         return FL_CUT_SHORT;
     if (!is_measured)

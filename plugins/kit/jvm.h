@@ -1,7 +1,7 @@
 /* Reads back what a running JVM really is, and what it decided. */
 #pragma once
 
-#include "lib/error.h"
+#include "lib/port.h"
 
 #include <faultlab/plugin.h>
 
@@ -20,12 +20,18 @@
 bool fl_jvm_check_identity(const struct fl_trial *trial, const struct fl_process *jvm,
                            GError **error);
 
-/* Records FL_JVM_METRICS from a JVM's final flags. */
-void fl_jvm_record_flags(const struct fl_host *host, GHashTable *flags);
+/* The flags that fl_jvm_review() needs besides those of the options, joined by commas. */
+char *fl_jvm_consulted_flags(void);
+
+/* Records FL_JVM_METRICS from a JVM's final flags. Fails if an option did not take effect. */
+bool fl_jvm_review(const struct fl_host *host, const struct fl_trial *trial, const char *listing,
+                   const char *arguments, const char *const *options, GError **error);
 
 /*
  * Records FL_JVM_METRICS. Fails if the JVM is not the trial's, or if one of its jvm_args or of
- * `own_options`, which the plugin put on its command line, did not take effect.
+ * `own_options`, which the plugin put on its command line, did not take effect. `port` is the
+ * one that it was started with. That and `own_options` may be NULL.
  */
 bool fl_jvm_observe(const struct fl_host *host, const struct fl_trial *trial,
-                    const struct fl_process *jvm, const char *const *own_options, GError **error);
+                    const struct fl_process *jvm, const fl_port *port,
+                    const char *const *own_options, GError **error);
