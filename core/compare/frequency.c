@@ -55,17 +55,6 @@ static cJSON *report_doubt(const struct fl_judged *judged, bool is_new, cJSON *c
         is_new ? FL_MAYBE_NEW : "It is too early to say whether this shows more often", changes);
 }
 
-/*
- * A rare symptom often falls on the new side alone, so that doubt holds up the gate only as a
- * metric's does: if --gate names it, or if too few trials ran for any count to be sure.
- */
-static bool must_be_settled(const struct fl_judged *judged, struct fl_share before,
-                            struct fl_share after)
-{
-    return fl_gate_names(judged->pair->gate, fl_json_string(judged->new, "metric")) ||
-           fl_stats_chance_of_rise(before, (struct fl_share){after.trials, after.trials}) > LEVEL;
-}
-
 bool fl_compare_frequency(const struct fl_judged *judged, cJSON *changes)
 {
     struct fl_share before = bad_trials(judged->old);
@@ -75,9 +64,9 @@ bool fl_compare_frequency(const struct fl_judged *judged, cJSON *changes)
 
     if (chance <= (is_new ? LEVEL : shared_level(judged->pair)))
         report_rise(judged, is_new, changes);
-    else if (chance <= LEVEL || (is_new && must_be_settled(judged, before, after)))
+    else if (is_new || chance <= LEVEL)
         report_doubt(judged, is_new, changes);
-    else if (is_new || chance <= DOUBT_LEVEL)
+    else if (chance <= DOUBT_LEVEL)
         fl_change_set_effect(report_doubt(judged, is_new, changes), FL_MET);
     else
         return false;

@@ -21,6 +21,11 @@ double fl_compare_level(const struct fl_gate *gate, int comparisons)
     return FALSE_ALARM_RATE / FL_COMPARE_LOOKS / gate->scenario_count / MAX(comparisons, 1);
 }
 
+static bool is_named(const struct fl_gate *gate, const cJSON *metric)
+{
+    return gate->metrics && g_strv_contains(gate->metrics, metric->string);
+}
+
 /* A neighbor's figures are of the fault, and memory_of_limit repeats memory_anon_peak. */
 bool fl_compare_weighs(const struct fl_gate *gate, const cJSON *metric)
 {
@@ -28,7 +33,7 @@ bool fl_compare_weighs(const struct fl_gate *gate, const cJSON *metric)
 
     if (fl_is_decision(metric->string) || fl_streq(fl_json_string(metric, "unit"), "text"))
         return false;
-    return fl_gate_names(gate, metric->string) ||
+    return is_named(gate, metric) ||
            (!fl_streq(from, "neighbor") && !fl_streq(metric->string, "memory_of_limit") &&
             (fl_json_string(metric, "better") || fl_streq(from, "scenario") ||
              fl_streq(from, "workload")));
@@ -76,8 +81,7 @@ static void consider(const struct fl_pair *pair, const cJSON *arm, const cJSON *
     const cJSON *old_arm = fl_pair_old_arm(pair, arm);
     struct candidate candidate = {arm, metric, fl_sample_numbers(old_arm, metric->string),
                                   fl_sample_numbers(arm, metric->string),
-                                  pair->gate->metrics &&
-                                      !fl_gate_names(pair->gate, metric->string)};
+                                  pair->gate->metrics && !is_named(pair->gate, metric)};
     const char *obstacle = obstacle_of(&candidate);
 
     /* A program that now runs to its end does more than one that was killed. */
@@ -87,11 +91,11 @@ static void consider(const struct fl_pair *pair, const cJSON *arm, const cJSON *
         return;
     }
     if (obstacle && (candidate.before.count || candidate.after.count))
-        fl_change_say(fl_change_add(changes,
-                                    fl_gate_names(pair->gate, metric->string) ? FL_METRIC_MISSING
-                                                                              : FL_NOT_COMPARED,
-                                    pair->new, arm->string, metric->string),
-                      "%s cannot be compared: %s.", metric->string, obstacle);
+        fl_change_say(
+            fl_change_add(changes,
+                          is_named(pair->gate, metric) ? FL_METRIC_MISSING : FL_NOT_COMPARED,
+                          pair->new, arm->string, metric->string),
+            "%s cannot be compared: %s.", metric->string, obstacle);
     clear_candidate(&candidate);
 }
 

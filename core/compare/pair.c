@@ -5,11 +5,6 @@
 #include "core/compare/expectations.h"
 #include "core/compare/metrics.h"
 
-bool fl_gate_names(const struct fl_gate *gate, const char *metric)
-{
-    return gate->metrics && g_strv_contains(gate->metrics, metric);
-}
-
 bool fl_pair_is_of_arms(const struct fl_pair *pair)
 {
     return fl_json_follow(pair->new, "point.arm");

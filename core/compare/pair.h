@@ -14,8 +14,6 @@ struct fl_pair {
     const struct fl_gate *gate;
 };
 
-bool fl_gate_names(const struct fl_gate *gate, const char *metric);
-
 /* Whether the sides are two arms, of which each entry holds one, and not the same arms twice. */
 bool fl_pair_is_of_arms(const struct fl_pair *pair);
 

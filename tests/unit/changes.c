@@ -79,9 +79,7 @@ TEST(a_rise_in_bad_trials_fails_once_it_is_beyond_chance)
         {"symptom", {20, 20}, {1, 20}, NULL, "0"},
         {"symptom", {20, 20}, {20, 20}, NULL, "0"},
         {"symptom", {0, 20}, {7, 20}, NULL, "1 incident_exposed"},
-        {"symptom", {0, 20}, {2, 20}, NULL, "0 incident_undecided"},
-        {"symptom", {0, 20}, {2, 20}, "lat", "3 incident_undecided"},
-        {"symptom", {0, 3}, {2, 3}, NULL, "3 incident_undecided"},
+        {"symptom", {0, 20}, {2, 20}, NULL, "3 incident_undecided"},
     };
 
     EACH_INDEX (i, cases) {
