@@ -2,6 +2,7 @@
 
 #include "containers/exec.h"
 #include "containers/filter.h"
+#include "containers/kernel_file.h"
 #include "containers/view.h"
 #include "lib/io.h"
 #include "lib/process.h"

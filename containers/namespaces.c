@@ -1,5 +1,6 @@
 #include "containers/namespaces.h"
 
+#include "containers/kernel_file.h"
 #include "lib/io.h"
 
 #include <sched.h>

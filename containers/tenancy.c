@@ -1,5 +1,6 @@
 #include "containers/tenancy.h"
 
+#include "containers/kernel_file.h"
 #include "containers/undo.h"
 #include "lib/io.h"
 #include "lib/text.h"

@@ -1,5 +1,6 @@
 #include "containers/throttle.h"
 
+#include "containers/kernel_file.h"
 #include "lib/io.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 #include "containers/tighten.h"
 
 #include "containers/counters.h"
+#include "containers/kernel_file.h"
 #include "lib/io.h"
 #include "lib/text.h"
 

@@ -1,5 +1,6 @@
 #include "containers/undo.h"
 
+#include "containers/kernel_file.h"
 #include "containers/throttle.h"
 #include "lib/io.h"
 #include "lib/process.h"

@@ -99,14 +99,6 @@ double fl_read_kernel_number(const char *folder, const char *name, const char *l
     return text ? fl_number_after(text, label) : NAN;
 }
 
-bool fl_write_kernel_file(const char *folder, const char *name, const char *text)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    fl_auto_close int fd = open(path, O_WRONLY | O_CLOEXEC);
-
-    return fd >= 0 && fl_write_all(fd, text, strlen(text));
-}
-
 static int compare_paths(const void *left, const void *right)
 {
     return strcmp(*(char *const *)left, *(char *const *)right);

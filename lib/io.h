@@ -37,9 +37,6 @@ char *fl_read_kernel_file(const char *folder, const char *name);
 /* The number after the label that starts a line of such a file, or NaN. */
 double fl_read_kernel_number(const char *folder, const char *name, const char *label);
 
-/* Sets errno on failure. */
-bool fl_write_kernel_file(const char *folder, const char *name, const char *text);
-
 /* What follows `root` in `path`, or NULL if the path is not beneath it. */
 const char *fl_path_beneath(const char *path, const char *root);
 

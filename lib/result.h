@@ -5,6 +5,9 @@
 
 #define FL_VERSION "0.1.0"
 
+/* A trial with a larger share of failed requests is no evidence, unless that is judged. */
+#define FL_ERROR_RATE_MAX 0.01
+
 enum {
     FL_RESULT_FORMAT = 1
 };

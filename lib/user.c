@@ -2,7 +2,6 @@
 
 #include "lib/io.h"
 
-#include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
 #include <unistd.h>
@@ -94,17 +93,4 @@ bool fl_user_become(const fl_user *user, GError **error)
         setuid(user->uid) < 0)
         return fl_fail_errno(error, "cannot become user %u", user->uid);
     return true;
-}
-
-void fl_user_give(const fl_user *user, int fd)
-{
-    if (!fl_user_is_current(user) && fchownat(fd, "", user->uid, user->gid, AT_EMPTY_PATH) < 0)
-        g_debug("cannot hand a file to user %u", user->uid);
-}
-
-void fl_user_give_path(const fl_user *user, const char *path)
-{
-    fl_auto_close int fd = open(path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
-
-    fl_user_give(user, fd);
 }

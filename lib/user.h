@@ -30,7 +30,3 @@ bool fl_user_is_current(const fl_user *user);
 
 /* For good: call it only in a child. It clears the parent-death signal. */
 bool fl_user_become(const fl_user *user, GError **error);
-
-/* Hands over what root made. Some file systems have no owners, so failure is no error. */
-void fl_user_give(const fl_user *user, int fd);
-void fl_user_give_path(const fl_user *user, const char *path);

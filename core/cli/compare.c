@@ -6,6 +6,7 @@
 #include "core/compare/forecast.h"
 #include "core/compare/unknown_flags.h"
 #include "core/images/reference.h"
+#include "core/runner/dry_run.h"
 #include "core/runner/record.h"
 #include "core/scenario/sides.h"
 #include "core/scenario/sweep.h"
@@ -231,7 +232,7 @@ int fl_command_compare(const struct fl_arguments *arguments)
     int runnable = record_forecast(session, &gating.gate);
     if (!arguments->is_dry_run)
         return run_pairs(session, &gating);
-    fl_record_dry_run(session->result, session->plans, session->machine);
+    fl_dry_run(session->result, session->plans, session->machine);
     fl_cli_print_listing(arguments, session->result, fl_comparison_forecast);
     return runnable ? FL_MET : FL_VERDICT_UNSUPPORTED;
 }

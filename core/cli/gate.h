@@ -3,7 +3,7 @@
 
 #include "core/cli/cli.h"
 #include "core/compare/pair.h"
-#include "core/runner/store.h"
+#include "core/store/store.h"
 
 typedef struct fl_gating {
     struct fl_gate gate;

@@ -1,7 +1,7 @@
 /* faultlab report */
 #include "core/cli/cli.h"
 #include "core/judge/judge.h"
-#include "core/runner/store.h"
+#include "core/store/store.h"
 #include "lib/result_file.h"
 #include "reports/files.h"
 #include "reports/terminal.h"

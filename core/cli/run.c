@@ -1,6 +1,7 @@
 /* faultlab run */
 #include "core/cli/find.h"
 #include "core/cli/locate.h"
+#include "core/runner/dry_run.h"
 #include "core/runner/record.h"
 #include "core/scenario/sweep.h"
 #include "core/shard/plan.h"
@@ -70,7 +71,7 @@ static void plan_shard(fl_session *session, struct fl_shard shard, const GString
 static int show_plans(const fl_session *session)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    enum fl_verdict verdict = fl_record_dry_run(session->result, session->plans, session->machine);
+    enum fl_verdict verdict = fl_dry_run(session->result, session->plans, session->machine);
 
     FL_JSON_EACH (entry, fl_json_get(session->result, "scenarios")) {
         g_string_append(out, out->len ? "\n" : "");

@@ -1,5 +1,6 @@
 #include "core/images/fetch.h"
 
+#include "containers/ownership.h"
 #include "core/images/cache.h"
 #include "core/images/reference.h"
 #include "lib/io.h"

@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-static const double ERROR_RATE_MAX = 0.01;
-
 struct evidence {
     const fl_plan *plan;
     const fl_arm *arm;
@@ -95,7 +93,7 @@ static double error_rate_of(const cJSON *metrics)
 
 bool fl_soundness_has_many_errors(const cJSON *metrics)
 {
-    return error_rate_of(metrics) > ERROR_RATE_MAX;
+    return error_rate_of(metrics) > FL_ERROR_RATE_MAX;
 }
 
 static bool check_requests(const struct evidence *evidence, GError **error)

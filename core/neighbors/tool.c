@@ -1,5 +1,6 @@
 #include "core/neighbors/tool.h"
 
+#include "containers/ownership.h"
 #include "lib/io.h"
 #include "lib/text.h"
 

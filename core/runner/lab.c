@@ -1,6 +1,7 @@
 #include "core/runner/lab.h"
 
 #include "containers/mounts.h"
+#include "containers/ownership.h"
 #include "containers/tenancy.h"
 #include "lib/io.h"
 

@@ -1,5 +1,6 @@
 #include "core/runner/program.h"
 
+#include "containers/ownership.h"
 #include "containers/private_tmp.h"
 #include "core/runner/record.h"
 #include "core/runner/volumes.h"

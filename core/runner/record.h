@@ -16,9 +16,6 @@ cJSON *fl_record_entry(const fl_plan *plan);
 /* Adds what is known of the plan once it is settled. */
 void fl_record_settled(cJSON *entry, const fl_plan *plan);
 
-/* Makes a plan of the result, with the cgroup files that each arm would get. */
-enum fl_verdict fl_record_dry_run(cJSON *result, const GPtrArray *plans, const fl_machine *machine);
-
 /* Says in an arm's part of the entry where its target is, and returns that `target`. */
 cJSON *fl_record_target(cJSON *arm, const fl_plan *plan, const fl_target *found);
 

@@ -4,7 +4,7 @@
 #include "core/compare/pair.h"
 #include "core/plan/plan.h"
 #include "core/runner/abort.h"
-#include "core/runner/store.h"
+#include "core/store/store.h"
 
 typedef struct fl_run fl_run;
 

@@ -6,8 +6,8 @@
 #include "core/runner/activity.h"
 #include "core/runner/lab.h"
 #include "core/runner/progress.h"
-#include "core/runner/store.h"
 #include "core/scenario/fields.h"
+#include "core/store/store.h"
 
 struct fl_stage_setup {
     fl_lab *lab;

@@ -8,7 +8,7 @@
 #include "core/runner/log.h"
 #include "core/runner/sampler.h"
 #include "core/runner/site.h"
-#include "core/runner/store.h"
+#include "core/store/store.h"
 
 #include <faultlab/plugin.h>
 

@@ -1,7 +1,8 @@
 #include "core/schedule/history.h"
 
-#include "core/runner/ledger.h"
-#include "core/runner/store.h"
+#include "containers/ownership.h"
+#include "core/store/ledger.h"
+#include "core/store/store.h"
 #include "lib/io.h"
 #include "lib/result.h"
 #include "lib/result_file.h"

@@ -1,8 +1,8 @@
 /* Brings the shards' logs, dumps and series into the merged result's folder. */
 #pragma once
 
-#include "core/runner/store.h"
 #include "core/shard/set.h"
+#include "core/store/store.h"
 
 /*
  * Gives each entry the folder that a single run would have, and rewrites its paths. A file that is

@@ -1,5 +1,6 @@
 #include "plugins/service/tool_report.h"
 
+#include "lib/result.h"
 #include "lib/text.h"
 #include "plugins/kit/json_report.h"
 #include "plugins/kit/metric_lines.h"
@@ -7,9 +8,6 @@
 #include "plugins/service/spot_check.h"
 
 #include <math.h>
-
-/* Up to here, the judge takes a trial for sound. */
-static const double ERROR_RATE_MAX = 0.01;
 
 tool_report tool_report_new(const struct fl_server *server)
 {
@@ -101,7 +99,7 @@ static bool admits_failure(const tool_report *report)
     double errors = count_of(report, "errors");
     double rate = fmax(errors / requests, count_of(report, "error_rate"));
 
-    return requests == 0 || rate > ERROR_RATE_MAX || (errors > 0 && isnan(rate));
+    return requests == 0 || rate > FL_ERROR_RATE_MAX || (errors > 0 && isnan(rate));
 }
 
 /* As error_rate, so that the judge refuses the trial or excuses it like any other failed request.

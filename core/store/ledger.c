@@ -1,5 +1,6 @@
-#include "core/runner/ledger.h"
+#include "core/store/ledger.h"
 
+#include "containers/ownership.h"
 #include "lib/io.h"
 #include "lib/json.h"
 #include "lib/text.h"
