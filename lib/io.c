@@ -19,12 +19,21 @@ void fl_close(int *fd)
     errno = saved;
 }
 
+static bool has_more_than(int fd, size_t bytes)
+{
+    struct stat status;
+
+    return fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size - lseek(fd, 0, SEEK_CUR) > (off_t)bytes;
+}
+
 GString *fl_read_all(int fd, const char *name, size_t limit_bytes, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     char buffer[16384];
+    bool is_too_long = false;
 
-    while (text->len <= limit_bytes) {
+    while (!is_too_long && text->len <= limit_bytes) {
         ssize_t count = TEMP_FAILURE_RETRY(read(fd, buffer, sizeof buffer));
         if (count == 0)
             return g_steal_pointer(&text);
@@ -33,6 +42,9 @@ GString *fl_read_all(int fd, const char *name, size_t limit_bytes, GError **erro
             return NULL;
         }
         g_string_append_len(text, buffer, count);
+        /* Only after a full first read, which spares the many small files a look. */
+        if (text->len == sizeof buffer)
+            is_too_long = has_more_than(fd, limit_bytes - text->len);
     }
     (void)fl_fail(error, "%s: the file is over the limit of %zu MiB; make it smaller", name,
                   limit_bytes / FL_MIB);

@@ -11,7 +11,8 @@
 
 /* A rendered chart can bring large and deep CustomResourceDefinitions. */
 #define MANIFEST_BYTES_MAX (16 * FL_MIB)
-static const struct fl_yaml_rules rules = {.nesting_max = 128, .aliased_bytes_max = 4 * FL_MIB};
+static const struct fl_yaml_rules rules = {
+    .nesting_max = 128, .aliased_bytes_max = 4 * FL_MIB, .values_max = 500000};
 
 static const struct fl_workload_kind kinds[] = {
     {"Pod", "po", "spec", false},

@@ -6,11 +6,14 @@
 #include "core/scenario/params.h"
 #include "core/scenario/staging.h"
 #include "core/scenario/syscalls.h"
+#include "lib/io.h"
 #include "lib/text.h"
 
 enum {
     TIMEOUT_MARGIN_SECONDS = 120,
     PLAUSIBLE_CPUS = 256, /* Where cpu.shares ends. */
+    POINT_MIB_MAX = 32,
+    SWEEP_MIB_MAX = 1024,
 };
 
 bool fl_arms_check_reference(const fl_scenario *scenario, const cJSON *reference, GError **error)
@@ -112,6 +115,23 @@ static bool complete_params(fl_scenario *scenario, const struct fl_shape *shape,
     return true;
 }
 
+/* Each arm of each point holds its own copy of the settings, so a small file can stand for much. */
+static bool check_size(const fl_scenario *scenario, GError **error)
+{
+    size_t bytes = fl_document_copied_bytes(scenario->document);
+
+    if (bytes > POINT_MIB_MAX * FL_MIB)
+        return fl_fail(error,
+                       "%s: written out for each arm, its settings are over the limit of %d MiB; "
+                       "use fewer arms, or shorter lists",
+                       scenario->path, POINT_MIB_MAX);
+    return bytes <= SWEEP_MIB_MAX * FL_MIB / (size_t)scenario->point_count ||
+           fl_fail(error,
+                   "%s: written out for each point of the sweep, its settings are over the limit "
+                   "of %d MiB; sweep fewer values",
+                   scenario->path, SWEEP_MIB_MAX);
+}
+
 static bool add_arm(fl_scenario *scenario, const struct fl_shape *shape, const char *name,
                     GError **error)
 {
@@ -124,6 +144,8 @@ static bool add_arm(fl_scenario *scenario, const struct fl_shape *shape, const c
     arm->name = name;
     arm->settings = merge(scenario->document, scenario->root, lineage);
     arm->shown = merge(scenario->document, scenario->shown, lineage);
+    if (!check_size(scenario, error))
+        return false;
     for (guint i = lineage->len; i > 0; i--) {
         const cJSON *optional = fl_json_get(
             fl_json_get(fl_json_get(scenario->root, "arms"), lineage->pdata[i - 1]), "optional");

@@ -16,6 +16,7 @@ struct fl_document {
     GStringChunk *strings;
     GPtrArray *places;
     GHashTable *place_of_node;
+    size_t copied_bytes;
 };
 
 fl_document *fl_document_new(const char *file_name)
@@ -122,7 +123,8 @@ static cJSON *read_yaml_series(fl_document *document, const char *text, size_t l
 cJSON *fl_document_parse_series(fl_document *document, const char *text, size_t length,
                                 const struct fl_yaml_rules *rules, GError **error)
 {
-    g_autoptr(GArray) positions = fl_syntax_scan_series(text, length, rules->nesting_max);
+    g_autoptr(GArray) positions =
+        fl_syntax_scan_series(text, length, rules->nesting_max, rules->values_max);
 
     if (!positions)
         return read_yaml_series(document, text, length, rules, error);
@@ -137,7 +139,7 @@ cJSON *fl_document_parse_series(fl_document *document, const char *text, size_t 
 cJSON *fl_document_parse_yaml(fl_document *document, const char *text, size_t length,
                               GError **error)
 {
-    static const struct fl_yaml_rules rules = {FL_NESTING_MAX, FL_MIB, true};
+    static const struct fl_yaml_rules rules = {FL_NESTING_MAX, FL_MIB, true, FL_VALUES_MAX};
     g_autoptr(cJSON) series = read_yaml_series(document, text, length, &rules, error);
     cJSON *root = fl_json_first(series);
 
@@ -190,9 +192,16 @@ cJSON *fl_document_copy(fl_document *document, const cJSON *node)
     cJSON *copy = cJSON_Duplicate(node, false);
 
     share_place(document, copy, node);
+    document->copied_bytes += sizeof *copy + (node->string ? strlen(node->string) : 0) +
+                              (node->valuestring ? strlen(node->valuestring) : 0);
     FL_JSON_EACH (child, node)
         cJSON_AddItemToArray(copy, fl_document_copy(document, child));
     return copy;
+}
+
+size_t fl_document_copied_bytes(const fl_document *document)
+{
+    return document->copied_bytes;
 }
 
 /* `existing` is the target's member with the patch's key, or NULL. */

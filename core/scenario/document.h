@@ -15,6 +15,9 @@ cJSON *fl_document_parse_yaml(fl_document *document, const char *text, size_t le
                               GError **error);
 cJSON *fl_document_copy(fl_document *document, const cJSON *node);
 
+/* About how much memory all copies and patches so far have taken. */
+size_t fl_document_copied_bytes(const fl_document *document);
+
 /*
  * Another program's file: an array of its YAML documents or JSON values. Duplicate keys are left
  * for fl_document_check_keys(), and an error quotes nothing from the text.

@@ -3,6 +3,10 @@
 #include "core/scenario/assign.h"
 #include "lib/text.h"
 
+enum {
+    SETTINGS_MAX = 64
+};
+
 static bool is_assigned(const struct fl_load_options *options, const char *path)
 {
     for (char *const *text = options->assignments; text && *text; text++) {
@@ -41,6 +45,11 @@ static bool add_file_lists(fl_scenario *scenario, const struct fl_load_options *
     if (sweep && !cJSON_IsObject(sweep) && !cJSON_IsNull(sweep))
         return fl_fail_at(scenario->document, sweep, error,
                           "write an object, such as {\"container.cpu_limit\": [\"500m\", \"1\"]}");
+    if (cJSON_GetArraySize(sweep) > SETTINGS_MAX)
+        return fl_fail_at(
+            scenario->document, sweep, error,
+            "it is over the limit of %d settings; put those with one value at the top level",
+            SETTINGS_MAX);
     FL_JSON_EACH (list, sweep) {
         g_autofree char *path = fl_assignment_path(list->string);
         if (!cJSON_IsNull(list) && !is_assigned(options, path))

@@ -12,6 +12,7 @@ struct scanner {
     struct fl_position position;
     GArray *positions;
     int nesting_max;
+    int values_max;
     GError **error;
 };
 
@@ -202,6 +203,9 @@ static bool scan_value(struct scanner *scanner, int depth)
 {
     char first = peek(scanner);
 
+    if ((int)scanner->positions->len > scanner->values_max)
+        return fl_fail(scanner->error, "%d:%d: " FL_TOO_MANY, scanner->position.line,
+                       scanner->position.column, scanner->values_max);
     if (first == '{' || first == '[')
         return scan_container(scanner, depth);
     return first == '"' ? scan_string(scanner) : scan_word(scanner);
@@ -222,25 +226,28 @@ static bool scan_document(struct scanner *scanner, size_t length)
            (!peek(scanner) || refuse_unexpected(scanner, "text follows the JSON's end; remove it"));
 }
 
-static struct scanner start_of(const char *text, GArray *positions, int nesting_max, GError **error)
+static struct scanner start_of(const char *text, GArray *positions, GError **error)
 {
-    return (struct scanner){
-        fl_skip_bom(text), {.line = 1, .column = 1}, positions, nesting_max, error};
+    return (struct scanner){fl_skip_bom(text), {.line = 1, .column = 1},
+                            positions,         FL_NESTING_MAX,
+                            FL_VALUES_MAX,     error};
 }
 
 struct fl_position fl_syntax_position_at(const char *text, size_t offset)
 {
-    struct scanner scanner = start_of(text, NULL, 0, NULL);
+    struct scanner scanner = start_of(text, NULL, NULL);
 
     advance(&scanner, offset - MIN(offset, (size_t)(scanner.at - text)));
     return scanner.position;
 }
 
-GArray *fl_syntax_scan_series(const char *text, size_t length, int nesting_max)
+GArray *fl_syntax_scan_series(const char *text, size_t length, int nesting_max, int values_max)
 {
     g_autoptr(GArray) positions = g_array_new(false, false, sizeof(struct fl_position));
-    struct scanner scanner = start_of(text, positions, nesting_max, NULL);
+    struct scanner scanner = start_of(text, positions, NULL);
 
+    scanner.nesting_max = nesting_max;
+    scanner.values_max = values_max;
     if (!g_utf8_validate_len(text, length, NULL))
         return NULL;
     while (peek(&scanner)) {
@@ -254,7 +261,7 @@ GArray *fl_syntax_scan_series(const char *text, size_t length, int nesting_max)
 GArray *fl_syntax_scan(const char *text, size_t length, GError **error)
 {
     g_autoptr(GArray) positions = g_array_new(false, false, sizeof(struct fl_position));
-    struct scanner scanner = start_of(text, positions, FL_NESTING_MAX, error);
+    struct scanner scanner = start_of(text, positions, error);
 
     return scan_document(&scanner, length - (size_t)(scanner.at - text))
                ? g_steal_pointer(&positions)

@@ -3,12 +3,15 @@
 
 #include "lib/error.h"
 
+/* Memory goes by the number of values, however few bytes each takes in the file. */
 enum {
-    FL_NESTING_MAX = 32
+    FL_NESTING_MAX = 32,
+    FL_VALUES_MAX = 300000,
 };
 
 #define FL_EMPTY_FILE "the file is empty; `faultlab init` prints a scenario to start from"
 #define FL_TOO_DEEP "this is nested deeper than the limit of %d levels; flatten it"
+#define FL_TOO_MANY "the file has over the limit of %d values; make it smaller"
 #define FL_ODD_SPACE "this is a no-break or invisible space; replace it with a plain one"
 
 struct fl_position {
@@ -25,7 +28,7 @@ struct fl_position {
 GArray *fl_syntax_scan(const char *text, size_t length, GError **error);
 
 /* Likewise for any number of values in a row, as jq prints them. NULL if it is not that. */
-GArray *fl_syntax_scan_series(const char *text, size_t length, int nesting_max);
+GArray *fl_syntax_scan_series(const char *text, size_t length, int nesting_max, int values_max);
 
 struct fl_position fl_syntax_position_at(const char *text, size_t offset);
 

@@ -21,6 +21,7 @@ struct reader {
     GHashTable *anchors; /* A node enters once it is complete, so there are no cycles. */
     cJSON *spent;        /* Nodes in no document, to which an anchor may still point. */
     size_t aliased_bytes;
+    int values;
     GError **error;
 };
 
@@ -35,6 +36,14 @@ static cJSON *refuse_depth(const struct reader *reader, yaml_mark_t mark)
     g_autofree char *message = g_strdup_printf(FL_TOO_DEEP, reader->rules->nesting_max);
 
     return refuse(reader, mark, message);
+}
+
+static bool count_value(struct reader *reader, yaml_mark_t mark)
+{
+    return ++reader->values <= reader->rules->values_max ||
+           fl_fail(reader->error, "%zu:%zu: %s" FL_TOO_MANY, mark.line + 1, mark.column + 1,
+                   reader->aliased_bytes ? "with its aliases written out, " : "",
+                   reader->rules->values_max);
 }
 
 static bool next_event(struct reader *reader, yaml_event_t *event)
@@ -66,6 +75,8 @@ static cJSON *copy_aliased(struct reader *reader, const cJSON *node, yaml_mark_t
     }
     if ((cJSON_IsObject(node) || cJSON_IsArray(node)) && depth >= reader->rules->nesting_max)
         return refuse_depth(reader, alias);
+    if (!count_value(reader, alias))
+        return NULL;
 
     g_autoptr(cJSON) copy = cJSON_Duplicate(node, false);
     place(reader, copy, mark_of(reader, node));
@@ -170,14 +181,26 @@ static bool is_merge_key(const yaml_event_t *event)
            fl_streq((const char *)event->data.scalar.value, "<<");
 }
 
+static bool is_simple_key(const yaml_event_t *event)
+{
+    return event->type == YAML_SCALAR_EVENT && !event->data.scalar.anchor;
+}
+
 /* Returns the value, named and placed by its key. */
 static cJSON *read_member(struct reader *reader, const yaml_event_t *key_event, int depth)
 {
     g_auto(yaml_event_t) event = {0};
     cJSON *key = read_node(reader, key_event, depth);
 
-    if (!cJSON_AddItemToArray(reader->spent, key))
+    if (!key)
         return NULL;
+    if (is_simple_key(key_event)) {
+        reader->values--;
+        g_hash_table_remove(reader->position_of_node, key);
+        g_clear_pointer(&key, cJSON_Delete);
+    } else {
+        cJSON_AddItemToArray(reader->spent, key);
+    }
     const char *name = key_event->type == YAML_SCALAR_EVENT
                            ? (const char *)key_event->data.scalar.value
                            : key->valuestring;
@@ -244,6 +267,8 @@ static cJSON *read_node(struct reader *reader, const yaml_event_t *event, int de
         return refuse(reader, event->start_mark,
                       "this tag means nothing here; remove it, or put text that starts with ! in "
                       "quotes");
+    if (!count_value(reader, event->start_mark))
+        return NULL;
     cJSON *node = event->type == YAML_SCALAR_EVENT ? read_scalar(reader, event)
                                                    : read_collection(reader, event, depth);
     if (node)

@@ -8,6 +8,7 @@ struct fl_yaml_rules {
     int nesting_max;
     size_t aliased_bytes_max; /* What all aliases together may stand for. */
     bool refuses_curly_quotes;
+    int values_max; /* With those that aliases stand for. */
 };
 
 /*

@@ -4,7 +4,7 @@
 #include "lib/jvm/dump_syntax.h"
 #include "lib/text.h"
 
-#define KEPT_BYTES_MAX (256 * FL_MIB)
+#define KEPT_BYTES_MAX (128 * FL_MIB)
 
 enum {
     DUMPS_MAX = 1000,
