@@ -14,7 +14,7 @@
 # make lint       check the formatting, and run the linters and the warnings-as-errors builds
 # make format     reformat the C code
 # make docs       regenerate docs/reference.md
-# make matrix     run the catalogue on each JDK, and regenerate its table in docs/catalogue.md
+# make matrix     run the catalogue on each JDK, and regenerate its table in docs/incidents/README.md
 
 BUILD ?= build
 PREFIX ?= /usr/local

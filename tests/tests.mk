@@ -99,7 +99,7 @@ fuzz:
 
 N ?= 3
 reproduce:
-	packaging/install-packages build $(if $(SCENARIOS),$(if $(filter database-%,$(SCENARIOS)),database),database)
+	packaging/install-packages build $(if $(filter database-%,$(or $(SCENARIOS),database-stall)),database)
 	$(SUBMAKE) all
 	tests/reproduce $(BUILD)/faultlab $(N) "$(SCENARIOS)" $(ARGS)
 
@@ -131,4 +131,4 @@ docs: all
 	packaging/reference $(BUILD)/faultlab >docs/reference.md
 
 matrix: all jdks
-	packaging/matrix $(BUILD)/faultlab docs/catalogue.md
+	packaging/matrix $(BUILD)/faultlab docs/incidents/README.md

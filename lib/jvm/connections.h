@@ -6,6 +6,6 @@
 
 /*
  * The "connection_wait" finding, on the dump of one JVM in which the most threads wait, or NULL if
- * none does. docs/thread-dumps.md lists its keys.
+ * none does. docs/shell/thread-dumps.md lists its keys.
  */
 cJSON *fl_connections_finding(const GPtrArray *dumps);

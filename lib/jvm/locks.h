@@ -6,7 +6,7 @@
 
 /*
  * The "lock_holder" finding, on the holder with the most threads behind it in any of the dumps, or
- * NULL if nobody waits for a lock. docs/thread-dumps.md lists its keys.
+ * NULL if nobody waits for a lock. docs/shell/thread-dumps.md lists its keys.
  */
 cJSON *fl_locks_finding(const GPtrArray *dumps);
 

@@ -1,4 +1,4 @@
-# What the other manifests share. See docs/kubernetes.md.
+# What the other manifests share. See docs/staging/kubernetes.md.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -1,4 +1,4 @@
-# A daily experiment against a running service, from the node that it is on. See docs/kubernetes.md.
+# A daily experiment against a running service, from the node that it is on. See docs/staging/kubernetes.md.
 apiVersion: v1
 kind: ConfigMap
 metadata:

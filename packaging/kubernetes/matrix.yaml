@@ -1,4 +1,4 @@
-# Spreads a matrix over nodes, a shard to a pod. merge.yaml joins them. See docs/kubernetes.md.
+# Spreads a matrix over nodes, a shard to a pod. merge.yaml joins them. See docs/staging/kubernetes.md.
 apiVersion: batch/v1
 kind: Job
 metadata:

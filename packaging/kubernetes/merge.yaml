@@ -1,4 +1,4 @@
-# Joins the shards of the Job named in JOB, and fails unless the whole is met. See docs/kubernetes.md.
+# Joins the shards of the Job named in JOB, and fails unless the whole is met. See docs/staging/kubernetes.md.
 apiVersion: batch/v1
 kind: Job
 metadata:

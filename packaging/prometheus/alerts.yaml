@@ -1,4 +1,4 @@
-# Alerts on the textfiles that `faultlab publish` writes. See docs/schedules.md.
+# Alerts on the textfiles that `faultlab publish` writes. See docs/staging/schedules.md.
 groups:
   - name: faultlab
     rules:

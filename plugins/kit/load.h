@@ -1,6 +1,6 @@
 /*
  * Open-loop HTTP load: requests leave on a fixed schedule whether or not earlier ones are answered,
- * and each is timed from when it was due. docs/load.md has the rules.
+ * and each is timed from when it was due. docs/shell/load.md has the rules.
  */
 #pragma once
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What a trial costs, beside the kernel's own cost and other tools. docs/cost.md has the figures.
+# What a trial costs, beside the kernel's own cost and other tools. docs/architecture/cost.md has the figures.
 # shellcheck disable=SC2016
 load ../e2e/helpers
 load ../e2e/staging-helpers

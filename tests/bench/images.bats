@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# A trial from a cached image, beside `runc run` of the same files. docs/images.md has the figures.
+# A trial from a cached image, beside `runc run` of the same files. docs/shell/images.md has the figures.
 load ../e2e/helpers
 load ../e2e/staging-helpers
 load ../e2e/image-helpers

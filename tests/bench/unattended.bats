@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# How soon a fault is lifted, and what a long run holds on to. docs/guards.md has the figures.
+# How soon a fault is lifted, and what a long run holds on to. docs/staging/guards.md has the figures.
 load ../e2e/helpers
 load ../e2e/staging-helpers
 

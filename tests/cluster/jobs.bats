@@ -39,7 +39,7 @@ cronjob_reports() {
 }
 
 @test "the manual's steps make a pod for each shard and then the merge; a failed shard is not retried" {
-    code_in_doc kubernetes bash >steps
+    code_in_doc staging/kubernetes bash >steps
     (cd "$CHECKOUT" && exec timeout 120 bash -e "$FOLDER/steps") >stdout 2>stderr 3>&- &
     steps=$!
     await has_pods faultlab-matrix 3
@@ -80,7 +80,7 @@ cronjob_reports() {
 }
 
 @test "the manual's additions to a pod, for affinity and a target, are valid" {
-    code_in_doc kubernetes yaml | sed 's/^/  /; 1i spec:' >additions.yaml
+    code_in_doc staging/kubernetes yaml | sed 's/^/  /; 1i spec:' >additions.yaml
     kubectl patch --local -f "$CLUSTER/pods/checkout.json" --patch-file additions.yaml -o json |
         jq '.metadata = {name: "with-additions"}' |
         kubectl create --dry-run=server --validate=strict -f - -o json >"$CLUSTER/pods/with-additions.json"

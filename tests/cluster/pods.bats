@@ -81,7 +81,7 @@ entries() {
 # Usage: needs_what_the_manual_adds ROW EXIT_CODE_WITHOUT SCENARIO OPTION...
 needs_what_the_manual_adds() {
     local added arguments
-    added=$(grep -F "| $1" "$CHECKOUT/docs/kubernetes.md" | jq -R '[split("|")[2] | scan("[A-Z_]{4,}")]')
+    added=$(grep -F "| $1" "$CHECKOUT/docs/staging/kubernetes.md" | jq -R '[split("|")[2] | scan("[A-Z_]{4,}")]')
     arguments=$(printf '%s\n' run --trials=1 '--set=expect=[]' "${@:3}" | jq -Rn '[inputs]')
     run_pod "$2" checkout "container.args = $arguments"
     run_pod 0 checkout "container.args = $arguments | container.securityContext.capabilities.add += $added"

@@ -12,14 +12,14 @@ once() {
 
 @test "each shipped incident has a public source, and a symptom, a cause and a cure" {
     # shellcheck disable=SC2016
-    mapfile -t names < <(sed -n 's/^| `\([a-z0-9-]*\)` |.*/\1/p' "$CHECKOUT/docs/catalogue.md")
+    mapfile -t names < <(sed -n 's/^| `\([a-z0-9-]*\)` |.*/\1/p' "$CHECKOUT/docs/incidents/README.md")
     [ "${#names[@]}" -ge 12 ]
     for name in "${names[@]}"; do
         json_is "$STAGE/scenarios/$name.json" '(.source | startswith("https://")), ([.expect[].shows] | unique)' \
             'true, ["cause", "cure", "symptom"]'
     done
     for name in $(jq -r 'select(.tags | index("upgrade")).name' "$STAGE"/scenarios/*.json); do
-        grep -q "^| .$name. |.* ✓ |$" "$CHECKOUT/docs/catalogue.md" || fail "the catalogue lacks $name"
+        grep -q "^| .$name. |.* ✓ |$" "$CHECKOUT/docs/incidents/README.md" || fail "the catalogue lacks $name"
     done
 }
 

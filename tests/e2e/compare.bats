@@ -242,8 +242,8 @@ SCRIPT
     fake_jdk new 25.0.1
     mkdir faultlab
     ln -s "$STAGE" faultlab/build
-    step=$(code_in_doc compare yml | sed -n '/sudo /,/--output/{s/sudo //; p}')
-    for accepted in 'accept: []' "$(code_in_doc compare yaml)"; do
+    step=$(code_in_doc upgrades yml | sed -n '/sudo /,/--output/{s/sudo //; p}')
+    for accepted in 'accept: []' "$(code_in_doc upgrades yaml)"; do
         echo "$accepted" >jvm-upgrade.yaml
         JAVA_HOME_21_X64=old JAVA_HOME_25_X64=new bash -ec "$step --dry-run" >stdout
         says stdout "From JDK 21.0.1 to JDK 25.0.1" vthread-pinning "Nothing was started."

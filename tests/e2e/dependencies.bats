@@ -296,7 +296,7 @@ CASES
 @test "the manual's examples are valid, and the schema takes each form of a hook" {
     launch_through env DB_PASSWORD=sesame
     for page in images dependencies; do
-        code_in_doc "$page" yaml >"$page.yaml"
+        code_in_doc "shell/$page" yaml >"$page.yaml"
         faultlab 0 validate "$page.yaml"
         [ ! -s stderr ]
     done

@@ -39,7 +39,7 @@ alerts_after() {
     promtool check rules "$RULES"
     mapfile -t alerts < <(sed -n 's/.*- alert: //p' "$RULES")
     [ "${#alerts[@]}" -eq 5 ]
-    says "$CHECKOUT/docs/schedules.md" "${alerts[@]}"
+    says "$CHECKOUT/docs/staging/schedules.md" "${alerts[@]}"
 }
 
 @test "a pass raises no alert until the next run is overdue, even if its metrics go away" {

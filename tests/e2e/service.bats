@@ -165,8 +165,8 @@ run_tool() {
 }
 
 @test "the manual's wrk script reports through JSON pointers" {
-    awk '/^```$/ { on = 0 } on; /^```lua$/ { on = 1 }' "$CHECKOUT/docs/service.md" >report.lua
-    awk '/^```$/ { on = 0 } on; /^```yaml$/ { on = ++blocks == 2 }' "$CHECKOUT/docs/service.md" |
+    awk '/^```$/ { on = 0 } on; /^```lua$/ { on = 1 }' "$CHECKOUT/docs/shell/service.md" >report.lua
+    awk '/^```$/ { on = 0 } on; /^```yaml$/ { on = ++blocks == 2 }' "$CHECKOUT/docs/shell/service.md" |
         sed 's/-d10s/-d1s/; s|/orders|/status/200|' >wrk.yaml
     cat >>wrk.yaml <<'END'
 faultlab: 1

@@ -170,7 +170,7 @@ SCRIPT
 @test "EPERM for clone3 stops a JVM from starting threads, and ENOSYS cures it" {
     [ "$(uname -m)" = x86_64 ] || skip "glibc may not use clone3 here"
     need_jdk 17
-    code_in_doc syscalls json >clone3.json
+    code_in_doc shell/syscalls json >clone3.json
     run_lab 0 clone3.json --jdk "$JDK" --trials 1
     result_is 'entry.arms[].summary | [.exit_code, .syscall_faults > 0]' \
         '[0, false], [1, true], [0, true]'

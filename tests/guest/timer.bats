@@ -13,12 +13,12 @@ report cgroup "$(cat /proc/self/cgroup)"
 touch running
 while [ -e held ]; do sleep 0.2; done
 SCRIPT
-    ln -s "$STAGE" build
-    ln -s "$CHECKOUT/packaging" packaging
+    [ -e /usr/local/lib/faultlab/installed.txt ] && cmp -s {"$STAGE",/usr/local/lib/faultlab}/faultlab ||
+        sudo "$CHECKOUT/packaging/install" "$STAGE"
     sudo rm -rf "$RESULTS" "$TEXTFILES" /etc/faultlab
     drop_in timer '[Timer]' OnCalendar= "$@"
     drop_in service '[Service]' "StandardOutput=append:$PWD/stdout"
-    code_in_doc schedules bash | sudo bash -e
+    code_in_doc staging/schedules bash | sudo bash -e
 }
 
 drop_in() {

@@ -29,6 +29,11 @@ clone() {
     inside 'git clone -q file:///srv/faultlab.git && rm -r /srv/faultlab.git'
 }
 
+# Prints a line of the manual's page, for root. Usage: line_of LANGUAGE NUMBER
+line_of() {
+    sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$CHECKOUT/docs/shell/install.md" | sed -n "$(($2 + 1))s/^sudo //p" | grep .
+}
+
 runs_the_incidents() {
     inside "faultlab doctor && faultlab run $INCIDENTS -o out"
     jq -e --arg names "$INCIDENTS" '[.scenarios[] | select(.verdict == "met").name] | unique == ($names / " " | sort)' \
@@ -45,18 +50,21 @@ runs_the_incidents() {
 }
 
 @test "the package brings all that the incidents need, and purging it leaves nothing" {
-    cp "$PACKAGE" "$ROOT/tmp/faultlab.deb"
-    inside 'apt-get -qq update && apt-get -qq -y --no-install-recommends install /tmp/faultlab.deb >/dev/null'
+    install -D -m 644 -t "$ROOT/root/build" "$PACKAGE"
+    printf '%s\n' 'APT::Get::Assume-Yes "true";' 'APT::Install-Recommends "false";' >"$ROOT/etc/apt/apt.conf.d/unattended"
+    inside "apt-get -qq update && $(line_of sh 1)" >/dev/null
     runs_the_incidents
-    inside 'apt-get -qq -y purge faultlab'
+    inside "$(line_of sh 2)"
     [ -z "$(find "$ROOT"/{etc,usr,var/tmp,var/lib,var/cache} -name '*faultlab*')" ]
 }
 
 @test "an install from a clone runs the incidents once the checkout is gone" {
     clone
-    inside 'make -C faultlab install && mv faultlab /srv/away'
+    inside "cd faultlab && $(line_of bash 1)"
+    rm -r "$ROOT/root/faultlab"
     runs_the_incidents
-    inside 'make -C /srv/away uninstall'
+    clone
+    inside "cd faultlab && $(line_of bash 2)"
     [ -z "$(find "$ROOT/usr/local" -name '*faultlab*')" ]
 }
 
