@@ -19,8 +19,8 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 export PREFIX DESTDIR UNITDIR
-# Debian's hardening, by default. Binding at once also spares each forked process the look-ups.
-CFLAGS ?= -O2 -g -fstack-protector-strong -D_FORTIFY_SOURCE=2
+# Binding at once hardens the program, and spares each forked process the look-ups.
+CFLAGS ?= -O2 -g -fstack-protector-strong
 LDFLAGS ?= -Wl,-z,relro,-z,now
 JAVAC ?= javac
 JAR ?= jar

@@ -5,7 +5,6 @@
 #include "lib/io.h"
 #include "lib/text.h"
 
-#include <sched.h>
 #include <sys/stat.h>
 
 const char *fl_controller_name(enum fl_controller controller, int cgroup_version)
@@ -166,16 +165,10 @@ bool fl_cgroup_join(const fl_cgroup *cgroup, GError **error)
 {
     /* Moving one thread through `tasks` spares v1 a lock that costs milliseconds. */
     const char *file = cgroup->version == 2 ? "cgroup.procs" : "tasks";
-    cpu_set_t allowed;
-    bool keeps_affinity = cgroup->version == 2 && cgroup->folders[FL_CPUSET] &&
-                          sched_getaffinity(0, sizeof allowed, &allowed) == 0;
 
     for (int i = 0; i < FL_CONTROLLER_COUNT; i++)
         if (fl_cgroup_is_first_with_folder(cgroup, i) && !fl_cgroup_write(cgroup, i, file, "0"))
             return fl_fail_errno(error, "cannot join the cgroup %s", cgroup->folders[i]);
-    /* Before Linux 6.2, joining a cpuset undoes `taskset`. The kernel keeps what both allow. */
-    if (keeps_affinity)
-        sched_setaffinity(0, sizeof allowed, &allowed);
     return true;
 }
 

@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -74,6 +75,23 @@ static bool redirect_stdout(const char *path, GError **error)
            fl_fail_errno(error, "cannot create %s", path);
 }
 
+/*
+ * Before Linux 6.2, joining a cgroup whose parent hands on cpuset undoes `taskset`. The CPUs are
+ * read first, as the filter would answer with the simulated node's.
+ */
+static bool enter_limits(const struct fl_launch *launch, GError **error)
+{
+    cpu_set_t allowed;
+    bool keeps_cpus =
+        launch->cgroup->version == 2 && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+
+    if (!install_filter(launch, error) || !fl_cgroup_join(launch->cgroup, error))
+        return false;
+    if (keeps_cpus)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    return true;
+}
+
 /* Returns only on failure. */
 static bool execute(const struct fl_launch *launch, const struct fl_view *view, GError **error)
 {
@@ -87,8 +105,7 @@ static bool execute(const struct fl_launch *launch, const struct fl_view *view, 
     fl_write_kernel_file("/proc/self", "oom_score_adj", "1000");
     tell(FL_INIT_STARTING, getpid(), "");
 
-    if (!install_filter(launch, error) || !fl_cgroup_join(launch->cgroup, error) ||
-        (launch->scratch && !fl_view_enter(launch, view, error)) ||
+    if (!enter_limits(launch, error) || (launch->scratch && !fl_view_enter(launch, view, error)) ||
         !fl_user_become(launch->user, error))
         return false;
     fl_process_die_with(init);

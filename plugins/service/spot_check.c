@@ -43,7 +43,7 @@ static bool check_root(const struct fl_server *server, bool counts_errors, GErro
         g_str_has_prefix(ready_url, "http:") && fl_url_port(ready_url) == fl_url_port(root);
 
     if (counts_errors)
-        return check_url(server, root, FIND_HANG, error);
+        return !speaks_http || check_url(server, root, FIND_HANG, error);
     return check_url(server, root, speaks_http ? FIND_ANY_FAILURE : FIND_5XX_TOO, error);
 }
 

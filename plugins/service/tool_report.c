@@ -102,18 +102,15 @@ static bool admits_failure(const tool_report *report)
     return requests == 0 || rate > FL_ERROR_RATE_MAX || (errors > 0 && isnan(rate));
 }
 
-/* As error_rate, so that the judge refuses the trial or excuses it like any other failed request.
- */
+/* The judge then treats it as any failed request. A count that missed it must meet no bound. */
 static void overrule(tool_report *report, const GError *failure)
 {
     fl_server_note(report->server,
                    "once load.argv has ended, %s, which that tool's counts do not show. So "
-                   "error_rate is 1, as for "
-                   "that one request.",
+                   "error_rate is 1, as for that one request.",
                    failure->message);
     fl_json_put_number(report->counts, "error_rate", 1);
-    if (count_of(report, "errors") == 0)
-        cJSON_DeleteItemFromObjectCaseSensitive(report->counts, "errors");
+    cJSON_DeleteItemFromObjectCaseSensitive(report->counts, "errors");
 }
 
 bool tool_report_conclude(tool_report *report, GError **error)

@@ -16,7 +16,7 @@ true_scenario() {
 
 # A whole run, with its start and its reports.
 run_trials() {
-    "$STAGE/faultlab" run "${2:-true.json}" --trials "$1" -o "run-$BASHPID" >/dev/null 2>&1
+    "$STAGE/faultlab" run true.json --trials "$1" -o "run-$EPOCHREALTIME" >/dev/null 2>&1
 }
 
 repeat() {
@@ -49,8 +49,8 @@ copy_trial() {
     local controller limit
     local -A folders
     if [ "$(cgroup_version)" = 2 ]; then
-        local parent=${BENCH_CGROUP:?"name an empty cgroup that hands on cpu, memory, pids and io"}
-        LOOP=(cgroup.procs "$parent/fl-loop-$BASHPID")
+        [ -n "${BENCH_CGROUP:-}" ] || skip "name an empty cgroup that hands on cpu, memory, pids and io in BENCH_CGROUP"
+        LOOP=(cgroup.procs "$BENCH_CGROUP/fl-loop-$BASHPID")
     else
         for controller in cpu cpuacct memory pids blkio; do
             folders[$controller]=$(own_cgroup "$controller")/fl-loop-$BASHPID

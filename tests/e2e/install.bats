@@ -23,7 +23,7 @@ completes() {
     [ "${COMPREPLY[*]}" = "$2" ] || fail "\"$1\" gives: ${COMPREPLY[*]}"
 }
 
-@test "make passes PREFIX and DESTDIR on, and uninstalling leaves what was there before" {
+@test "an install goes under PREFIX and DESTDIR, and uninstalling leaves what was there before" {
     mkdir -p "the root/opt/my lab"/{bin,include}
     touch "the root/opt/my lab/bin/other"
     find "the root" | sort >before
@@ -40,6 +40,14 @@ completes() {
     [ ! -e "the root/opt/my lab/lib/faultlab/plugins/retired.so" ]
     MAKEFLAGS='' make -C "$CHECKOUT" uninstall "DESTDIR=$FOLDER/the root" "PREFIX=/opt/my lab" >stdout
     find "the root" | sort | diff before -
+}
+
+@test "an install that fails halfway can be undone" {
+    mkdir -p prefix/lib && touch prefix/lib/systemd
+    run install_with "$STAGE" "PREFIX=$FOLDER/prefix"
+    [ "$status" = 1 ]
+    install_with --undo "PREFIX=$FOLDER/prefix"
+    [ "$(find prefix | xargs)" = "prefix prefix/lib prefix/lib/systemd" ]
 }
 
 @test "a prefix that is relative, or holds no install, is named" {

@@ -181,6 +181,7 @@ END
     sed -i 's|/status/200|/hang/20|' wrk.yaml
     run_lab 5 wrk.yaml --trials 1 --set params.warmup=0s --set params.load.request_timeout=50ms \
         --set "params.argv=[\"$STAGE/fixtures/http-server\", \"\${PORT}\"]"
+    says stdout "the service gives no answer within load.request_timeout"
 }
 
 # bats test_tags=root-only

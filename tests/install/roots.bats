@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # Each test starts from a Debian root that has only make and git. tests/install/suite makes it.
 
-# Those of the shipped incidents that between them use each plugin, jar and tool.
-INCIDENTS='cpu-shares jvm-ergonomics oom-kill gc-contention hotspot-gc-threads appcds-stale zip-open'
+# These need another kind of host, or a JDK that Debian 12 lacks.
+MAY_BE_UNSUPPORTED='["cgroup-v2-blind", "gc-numa-balance", "vthread-pinning"]'
 
 setup() {
     ROOT=$WORK/root
@@ -34,10 +34,16 @@ line_of() {
     sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$CHECKOUT/docs/shell/install.md" | sed -n "$(($2 + 1))s/^sudo //p" | grep .
 }
 
+# One of them to its verdict, and one round of each, which is enough to need all its files.
 runs_the_incidents() {
-    inside "faultlab doctor && faultlab run $INCIDENTS -o out"
-    jq -e --arg names "$INCIDENTS" '[.scenarios[] | select(.verdict == "met").name] | unique == ($names / " " | sort)' \
-        "$ROOT/root/out/result.json"
+    inside 'faultlab doctor && faultlab run cpu-shares'
+    inside 'apt-get -qq -y --no-install-recommends install postgresql' >/dev/null
+    names=$(find "$CHECKOUT/scenarios" -name '*.json' -printf '%f\n' | sed 's/[.]json$//' | xargs)
+    run inside "faultlab run $names --trials 1 --set max_trials=1 -o out"
+    jq -c '.scenarios[] | [.name, .verdict, .reason]' "$ROOT/root/out/result.json"
+    jq -e --arg names "$names" --argjson excused "$MAY_BE_UNSUPPORTED" '($names / " ") - $excused -
+        [.scenarios[] | select([.arms[].trials[].status] | unique == ["ok"]).name] == [] and
+        all(.scenarios[]; .verdict != "error")' "$ROOT/root/out/result.json"
 }
 
 @test "lintian has no error and no warning for the package, whose programs are hardened" {
