@@ -14,5 +14,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_pauses, fl_pauses_free)
 void fl_pauses_add(const struct fl_gc_pause *pause, void *data);
 size_t fl_pauses_count(const fl_pauses *pauses);
 
-/* Adds the keys that docs/shell/gc-logs.md lists. The numbers among them are the plugins' metrics. */
+/* Adds the keys that docs/shell/gc-logs.md lists. Its numbers are the plugins' metrics. */
 void fl_pauses_describe(fl_pauses *pauses, cJSON *object);

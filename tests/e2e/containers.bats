@@ -108,7 +108,7 @@ SCRIPT
 @test "a trial sees the host's /tmp as it is now, and nothing of the trial before" {
     shared=$(mktemp -d /tmp/fl-test.XXXXXX)
     script_scenario heirs '{trials: 5, container: {env: {SHARED: "'"$shared"'"}},
-        before_trial: ["sh", "-c", "rm -f $0/*; echo >$0/$FAULTLAB_TRIAL", "'"$shared"'"]}' <<'SCRIPT'
+        before_trial: ["sh", "-c", "cd '"$shared && rm -f ./* && echo >\$FAULTLAB_TRIAL"'"]}' <<'SCRIPT'
 work=${FAULTLAB_METRICS%/*}
 seen=
 for round in 0 1 2 3 4; do [ ! -e "$SHARED/$round" ] || seen+=r$round; done

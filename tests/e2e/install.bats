@@ -47,7 +47,7 @@ completes() {
     run install_with "$STAGE" "PREFIX=$FOLDER/prefix"
     [ "$status" = 1 ]
     install_with --undo "PREFIX=$FOLDER/prefix"
-    [ "$(find prefix | xargs)" = "prefix prefix/lib prefix/lib/systemd" ]
+    [ "$(find prefix | paste -sd" ")" = "prefix prefix/lib prefix/lib/systemd" ]
 }
 
 @test "a prefix that is relative, or holds no install, is named" {

@@ -24,7 +24,8 @@ build_plugin() {
 check_names() {
     "$CHECKOUT/tests/released/names" "$STAGE/faultlab" >today
     LC_ALL=C comm -23 release/names.txt today >stdout
-    [ -s release/names.txt ] && [ ! -s stdout ] || fail "released names are gone"
+    [ -s release/names.txt ]
+    [ ! -s stdout ] || fail "released names are gone"
 }
 
 check_scenarios() {
@@ -74,7 +75,8 @@ check_journal() {
         "$journal" >moved
     install -m 600 moved "$place"
     faultlab 0 clean
-    [ ! -e faultlab-4242-0badcafe ] && [ ! -e "$PIDS/faultlab-4242-0badcafe" ] || fail "it is still there"
+    [ ! -e faultlab-4242-0badcafe ]
+    [ ! -e "$PIDS/faultlab-4242-0badcafe" ]
     [ "$(cat "$PIDS/pids.max")" = max ]
 }
 

@@ -13,8 +13,7 @@ report cgroup "$(cat /proc/self/cgroup)"
 touch running
 while [ -e held ]; do sleep 0.2; done
 SCRIPT
-    [ -e /usr/local/lib/faultlab/installed.txt ] && cmp -s {"$STAGE",/usr/local/lib/faultlab}/faultlab ||
-        sudo "$CHECKOUT/packaging/install" "$STAGE"
+    cmp -s {"$STAGE",/usr/local/lib/faultlab}/faultlab || sudo "$CHECKOUT/packaging/install" "$STAGE"
     sudo rm -rf "$RESULTS" "$TEXTFILES" /etc/faultlab
     drop_in timer '[Timer]' OnCalendar= "$@"
     drop_in service '[Service]' "StandardOutput=append:$PWD/stdout"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Each test starts from a Debian root that has only make and git. tests/install/suite makes it.
+# shellcheck disable=SC2016
 
 # These need another kind of host, or a JDK that Debian 12 lacks.
 MAY_BE_UNSUPPORTED='["cgroup-v2-blind", "gc-numa-balance", "vthread-pinning"]'
