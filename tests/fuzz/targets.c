@@ -41,8 +41,9 @@ void fuzz_set_up(void)
 static char *save(const char *name, const GString *input)
 {
     char *path = g_build_filename(folder, name, NULL);
+    /* Without this flag, GLib 2.74 keeps the end of a longer file. */
     bool is_saved = g_file_set_contents_full(path, input->str, (gssize)input->len,
-                                             G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+                                             G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 
     g_assert(is_saved);
     return path;

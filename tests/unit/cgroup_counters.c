@@ -11,7 +11,7 @@ static void put(const char *path, const char *text)
     g_autofree char *folder = g_path_get_dirname(file);
 
     assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
-    assert_true(g_file_set_contents_full(file, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    assert_true(g_file_set_contents(file, text, -1, NULL));
 }
 
 static fl_cgroup cgroup_of(int version)
