@@ -59,6 +59,7 @@ static char *describe_matrix(const cJSON *matrix)
 {
     int affected = 0;
     int spared = 0;
+    int met = 0;
     int cells = 0;
 
     FL_JSON_EACH (row, fl_json_get(matrix, "rows"))
@@ -66,8 +67,13 @@ static char *describe_matrix(const cJSON *matrix)
             affected +=
                 fl_streq(cell->valuestring, "affected") || fl_streq(cell->valuestring, "sporadic");
             spared += fl_streq(cell->valuestring, "not affected");
+            met += fl_streq(cell->valuestring, fl_verdict_name(FL_MET));
             cells++;
         }
+    /* A cell holds that verdict only where no expectation shows a symptom. */
+    if (met && !affected && !spared)
+        return g_strdup_printf("Of %d pairs of a scenario and a JDK, %d met the expectations.",
+                               cells, met);
     return g_strdup_printf(
         "Of %d pairs of a scenario and a JDK, a symptom appeared in %d, was absent in %d, "
         "and was not decided in %d.",

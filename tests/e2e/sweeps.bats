@@ -90,3 +90,11 @@ SCRIPT
     run_lab 1 both.json --jdk old --jdk new
     result_is '.matrix.rows[].cells[], entry.expectations[1].verdict' '"not affected", "sporadic", "inconclusive"'
 }
+
+@test "with no symptom to look for, a sweep of JDKs counts the verdicts" {
+    need_jdk 21
+    steps_scenario '{expect: [{metric: "size", arm: "baseline", at_most: 5}]}'
+    run_lab 1 steps.json --sweep container.env.N=1,9 --jdk 17 --jdk "$JDK"
+    faultlab 0 report out
+    says stdout "Of 4 pairs of a scenario and a JDK, 2 met the expectations."
+}

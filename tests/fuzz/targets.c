@@ -234,9 +234,14 @@ static bool journal(const GString *input)
 {
     g_autofree char *boot = fl_read_kernel_file("/proc/sys/kernel/random", "boot_id");
     g_autoptr(GString) text = g_string_new_len(input->str, (gssize)input->len);
+    struct stat top = {0};
 
-    /* The seeds are of another boot, which leaves less to undo. */
+    /* The seeds are of another boot, which leaves less to undo, and of another cgroup mount. */
+    stat("/sys/fs/cgroup", &top);
+    g_autofree char *identity =
+        g_strdup_printf("\"%ju:%ju\"", (uintmax_t)top.st_dev, (uintmax_t)top.st_ino);
     g_string_replace(text, "00000000-0000-4000-8000-000000000000", boot, 1);
+    g_string_replace(text, "\"29:1\"", identity, 1);
     g_autofree char *path = save("faultlab-1-0.journal", text);
     g_autoptr(GPtrArray) leftovers = g_ptr_array_new_with_free_func(g_free);
     struct fl_cleanup cleanup = {.leftovers = leftovers};
