@@ -27,7 +27,7 @@ static int open_parent(const fl_store *store, const char *relative_path, bool cr
     g_auto(GStrv) names = g_strsplit(relative_path, "/", -1);
     int fd = fcntl(store->lock_fd, F_DUPFD_CLOEXEC, 0);
 
-    for (char **name = names; fd >= 0 && name[1]; name++) {
+    for (char **name = names; fd >= 0 && *name && name[1]; name++) {
         fl_auto_close int parent = fd;
         if (fl_streq(*name, "..")) {
             errno = EACCES;
