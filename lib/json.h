@@ -10,6 +10,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared. */
 #define FL_JSON_EACH(item, parent)                                                                 \
     for (cJSON *item = fl_json_first(parent); item; item = item->next)
+/* Where `item->string` is needed. A list that a damaged file has for an object counts as empty. */
+#define FL_JSON_EACH_KEY(item, object)                                                             \
+    for (cJSON *item = fl_json_first(object); item && item->string; item = item->next)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline cJSON *fl_json_first(const cJSON *parent)

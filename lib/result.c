@@ -133,7 +133,7 @@ cJSON *fl_result_swept(const cJSON *entry)
 {
     cJSON *swept = cJSON_CreateObject();
 
-    FL_JSON_EACH (value, fl_json_get(entry, "point"))
+    FL_JSON_EACH_KEY (value, fl_json_get(entry, "point"))
         if (!fl_json_get(entry, "side") || fl_json_get(entry, "stored_in") ||
             !g_strv_contains((const char *[]){"jdk", "image", "arm", NULL}, value->string))
             fl_json_put_copy(swept, value->string, value);

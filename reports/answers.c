@@ -250,7 +250,7 @@ static void add_arms_not_run(GPtrArray *answers, const cJSON *entry)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     const char *first_reason = NULL;
 
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms")) {
         if (!fl_json_string(arm, "reason"))
             continue;
         g_ptr_array_add(names, arm->string);

@@ -64,9 +64,9 @@ static const char *qualify_cure(const cJSON *entry, enum outcome cure)
         return "The cure's bounds hold, but without the symptom that proves nothing.";
     if (cure == OUTCOME_NOT_MET && symptom == OUTCOME_NOT_MET)
         return "The cure's bounds do not hold, but without the symptom that proves nothing.";
-    FL_JSON_EACH (arm, cure == OUTCOME_NOT_MET && symptom != OUTCOME_UNDECIDED
-                           ? fl_json_get(entry, "arms")
-                           : NULL)
+    FL_JSON_EACH_KEY (arm, cure == OUTCOME_NOT_MET && symptom != OUTCOME_UNDECIDED
+                               ? fl_json_get(entry, "arms")
+                               : NULL)
         if (outcome_of(entry, "cure", arm->string) == OUTCOME_MET)
             return "The cure worked in some arms, and not in others.";
     return NULL;

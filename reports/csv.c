@@ -43,7 +43,7 @@ static void append_value(GString *out, const cJSON *value)
 static void find_columns(struct columns *columns, const cJSON *arm)
 {
     FL_JSON_EACH (trial, fl_json_get(arm, "trials"))
-        FL_JSON_EACH (metric, fl_json_get(trial, "metrics")) {
+        FL_JSON_EACH_KEY (metric, fl_json_get(trial, "metrics")) {
             if (g_hash_table_contains(columns->positions, metric->string))
                 continue;
             g_ptr_array_add(columns->metrics, metric->string);
@@ -73,7 +73,7 @@ static void render_trial(GString *out, const struct columns *columns, const cJSO
     for (const char *const *key = (const char *[]){"round", "sequence", "status", "reason", NULL};
          *key; key++)
         append_value(out, fl_json_get(trial, *key));
-    FL_JSON_EACH (metric, fl_json_get(trial, "metrics"))
+    FL_JSON_EACH_KEY (metric, fl_json_get(trial, "metrics"))
         values[GPOINTER_TO_UINT(g_hash_table_lookup(columns->positions, metric->string))] = metric;
     for (guint i = 1; i <= columns->metrics->len; i++)
         append_value(out, values[i]);
@@ -85,7 +85,7 @@ static void render_entry(GString *out, const struct columns *columns, const cJSO
 {
     g_autofree char *point = fl_sentence_point(fl_json_get(entry, "point"));
 
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms")) {
         g_autoptr(GString) start = g_string_new(NULL);
         const char *cells[] = {name, point, fl_json_string(entry, "side"), arm->string,
                                fl_json_string(fl_json_get(arm, "jdk"), "version")};

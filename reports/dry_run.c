@@ -8,7 +8,7 @@
 static void append_limits_of(GString *text, const char *role, const char *name, const cJSON *limits)
 {
     g_string_append_printf(text, "; for %s %s", role, name);
-    FL_JSON_EACH (limit, limits)
+    FL_JSON_EACH_KEY (limit, limits)
         g_string_append_printf(text, ", %s=%s", limit->string, limit->valuestring);
     if (!fl_json_first(limits))
         g_string_append(text, ", no change");
@@ -17,16 +17,16 @@ static void append_limits_of(GString *text, const char *role, const char *name, 
 static void render_planned_limits(GString *out, const cJSON *entry)
 {
     g_string_append(out, "Each trial would get a fresh cgroup with:\n");
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms")) {
         g_autoptr(GString) text = g_string_new(NULL);
         const cJSON *target = fl_json_get(arm, "target");
         g_autofree char *timeout = fl_format_value(fl_json_number(arm, "timeout", 0), "seconds");
-        FL_JSON_EACH (limit, fl_json_get(arm, "limits"))
+        FL_JSON_EACH_KEY (limit, fl_json_get(arm, "limits"))
             g_string_append_printf(text, "%s=%s, ", limit->string, limit->valuestring);
         g_string_append_printf(text, "%sfor at most %s", text->len ? "" : "no limits, ", timeout);
-        FL_JSON_EACH (neighbor, fl_json_get(arm, "neighbor_limits"))
+        FL_JSON_EACH_KEY (neighbor, fl_json_get(arm, "neighbor_limits"))
             append_limits_of(text, "the neighbor", neighbor->string, neighbor);
-        FL_JSON_EACH (dependency, fl_json_get(arm, "dependencies"))
+        FL_JSON_EACH_KEY (dependency, fl_json_get(arm, "dependencies"))
             append_limits_of(text, "the dependency", dependency->string,
                              fl_json_get(dependency, "limits"));
         if (target)

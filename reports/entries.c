@@ -101,7 +101,7 @@ static void gather_caveats(cJSON *all, const cJSON *entry)
     cJSON *notes = fl_json_get(all, "notes");
     bool has_other_jdks = fl_json_get(entry, "side") || fl_json_follow(entry, "point.jdk");
 
-    FL_JSON_EACH (simulation, fl_json_get(entry, "simulations"))
+    FL_JSON_EACH_KEY (simulation, fl_json_get(entry, "simulations"))
         fl_json_put_copy(fl_json_ensure_object(all, "simulations"), simulation->string, simulation);
     FL_JSON_EACH (note, fl_json_get(entry, "notes"))
         if (!fl_json_has_string(notes, note->valuestring) &&

@@ -115,7 +115,7 @@ static char *describe_failure(const cJSON *entry)
 {
     GString *text = g_string_new(NULL);
 
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms")) {
         const char *lines = fl_json_string(fl_result_failed_trial(arm), "last_lines");
         if (lines)
             g_string_append_printf(text, "The last lines in %s:\n%s\n", arm->string, lines);

@@ -41,7 +41,7 @@ static void render_scenario(GString *out, const cJSON *scenario, const char *pat
         cJSON_DeleteItemFromObjectCaseSensitive(rest, paragraphs[i]);
     }
     g_string_append_c(out, '\n');
-    FL_JSON_EACH (member, rest) {
+    FL_JSON_EACH_KEY (member, rest) {
         bool has_rows = cJSON_IsObject(member->child);
         g_autofree char *text = has_rows ? NULL : fl_json_to_text(member);
         fl_layout_paragraph(out, "  ", "%s: %s", member->string, text ? text : "");
@@ -74,7 +74,7 @@ static void render_metrics(GString *out, const char *heading, const cJSON *metri
 {
     if (fl_json_first(metrics))
         g_string_append_printf(out, "\n%s\n", heading);
-    FL_JSON_EACH (metric, metrics) {
+    FL_JSON_EACH_KEY (metric, metrics) {
         const char *unit = fl_json_string(metric, "unit");
         g_autoptr(GString) text = g_string_new(fl_json_string(metric, "help"));
         if (unit)
@@ -209,7 +209,7 @@ void fl_listing_attempt(GString *out, const cJSON *attempt)
         fl_layout_paragraph(out, "Reason: ", "%s", fl_json_string(attempt, "reason"));
     if (fl_json_string(attempt, "textfile"))
         fl_layout_paragraph(out, "Metrics: ", "%s", fl_json_string(attempt, "textfile"));
-    FL_JSON_EACH (outcome, fl_json_get(attempt, "outcome"))
+    FL_JSON_EACH_KEY (outcome, fl_json_get(attempt, "outcome"))
         if (cJSON_IsTrue(outcome))
             g_ptr_array_add(outcomes, outcome->string);
     g_autofree char *list = fl_join_words(outcomes, "and");

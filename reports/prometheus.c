@@ -174,7 +174,7 @@ static void add_result(struct samples *samples, const char *schedule, const cJSO
 
 static void add_attempt(struct samples *samples, const char *schedule, const cJSON *attempt)
 {
-    FL_JSON_EACH (outcome, fl_json_get(attempt, "outcome")) {
+    FL_JSON_EACH_KEY (outcome, fl_json_get(attempt, "outcome")) {
         g_autofree char *labels = with_label(schedule, "outcome", outcome->string);
         add(samples, SCHEDULE_OUTCOME, labels, cJSON_IsTrue(outcome));
     }

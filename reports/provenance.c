@@ -122,7 +122,7 @@ GPtrArray *fl_provenance_caveats(const cJSON *result)
     g_autoptr(cJSON) all = fl_entries_caveats(fl_entries_all(result));
     GPtrArray *caveats = fl_table_new();
 
-    FL_JSON_EACH (simulation, fl_json_get(all, "simulations"))
+    FL_JSON_EACH_KEY (simulation, fl_json_get(all, "simulations"))
         fl_table_add_pair(caveats, "Simulated",
                           g_strdup_printf("%s. %s", simulation->string, simulation->valuestring));
     FL_JSON_EACH (warning, fl_json_follow(result, "comparison.warnings"))

@@ -186,14 +186,14 @@ static void append_differences(GString *text, const char *prefix, const cJSON *s
 
 static void append_named(GString *text, const char *role, const cJSON *all, const cJSON *reference)
 {
-    FL_JSON_EACH (one, all) {
+    FL_JSON_EACH_KEY (one, all) {
         g_autofree char *settings =
             fl_sentence_differences(one, fl_json_get(reference, one->string));
         if (settings[0])
             g_string_append_printf(text, "%s%s %s (%s)", text->len ? ", " : "", role, one->string,
                                    settings);
     }
-    FL_JSON_EACH (one, reference)
+    FL_JSON_EACH_KEY (one, reference)
         if (!fl_json_get(all, one->string))
             g_string_append_printf(text, "%sno %s %s", text->len ? ", " : "", role, one->string);
 }
@@ -220,7 +220,7 @@ static void append_object(GString *text, const char *outer, const char *name, co
 static void append_differences(GString *text, const char *prefix, const cJSON *settings,
                                const cJSON *reference)
 {
-    FL_JSON_EACH (value, settings) {
+    FL_JSON_EACH_KEY (value, settings) {
         const cJSON *before = fl_json_get(reference, value->string);
         if (cJSON_IsObject(value)) {
             append_object(text, prefix, value->string, value, before);
@@ -231,7 +231,7 @@ static void append_differences(GString *text, const char *prefix, const cJSON *s
                                    shown);
         }
     }
-    FL_JSON_EACH (before, reference) {
+    FL_JSON_EACH_KEY (before, reference) {
         if (fl_json_get(settings, before->string))
             continue;
         if (cJSON_IsObject(before))
@@ -262,7 +262,7 @@ char *fl_sentence_point(const cJSON *point)
 {
     GString *text = g_string_new(NULL);
 
-    FL_JSON_EACH (setting, point) {
+    FL_JSON_EACH_KEY (setting, point) {
         g_autofree char *value = fl_json_to_text(setting);
         g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", setting->string, value);
     }

@@ -25,7 +25,7 @@ static void add_row(GPtrArray *table, const cJSON *entry, const cJSON *cells, co
 {
     GPtrArray *row = fl_table_add_row(table, cells->string);
 
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms")) {
         const char *cell = fl_json_string(cells, arm->string);
         g_ptr_array_add(row, g_strdup(cell ? cell : absent));
     }
@@ -49,7 +49,7 @@ static bool is_option(const cJSON *cells)
 
 static void put_settings(cJSON *facts, const cJSON *arm, const char *prefix, const cJSON *settings)
 {
-    FL_JSON_EACH (value, settings) {
+    FL_JSON_EACH_KEY (value, settings) {
         g_autofree char *path = g_strconcat(prefix, value->string, NULL);
         g_autofree char *inner = g_strconcat(path, ".", NULL);
         if (cJSON_IsObject(value))
@@ -63,7 +63,7 @@ static void put_settings(cJSON *facts, const cJSON *arm, const char *prefix, con
 
 static bool is_shared(const cJSON *entry, const cJSON *cells)
 {
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms"))
         if (!fl_streq(fl_json_string(cells, arm->string), cells->child->valuestring))
             return false;
     return true;
@@ -82,7 +82,7 @@ GPtrArray *fl_setups_differences(const cJSON *entry, GString *shared)
             put_cell(facts, "jdk", arm, g_strdup(version));
     }
     fl_tables_add_header(table, entry, "what differs");
-    FL_JSON_EACH (cells, facts) {
+    FL_JSON_EACH_KEY (cells, facts) {
         const char *value = cells->child->valuestring;
         if (!is_shared(entry, cells))
             add_row(table, entry, cells, "not set");
@@ -95,7 +95,7 @@ GPtrArray *fl_setups_differences(const cJSON *entry, GString *shared)
 
 static void put_limits(cJSON *facts, const cJSON *arm, const char *owner, const cJSON *limits)
 {
-    FL_JSON_EACH (limit, limits) {
+    FL_JSON_EACH_KEY (limit, limits) {
         if (!cJSON_IsString(limit) || !limit->string)
             continue;
         g_autofree char *row = g_strconcat(owner, owner[0] ? ": " : "", limit->string, NULL);
@@ -126,14 +126,15 @@ static void put_spells(cJSON *facts, const cJSON *arm, const struct spell *spell
     g_autoptr(cJSON) totals = cJSON_CreateObject();
 
     FL_JSON_EACH (trial, fl_json_get(arm, "trials"))
-        FL_JSON_EACH (times, fl_result_is_sound(trial) ? fl_json_get(trial, spell->key) : NULL) {
+        FL_JSON_EACH_KEY (times,
+                          fl_result_is_sound(trial) ? fl_json_get(trial, spell->key) : NULL) {
             cJSON *total = fl_json_ensure_object(totals, times->string);
             fl_json_increase(total, "trials", 1);
             fl_json_increase(total, "seconds",
                              fl_json_number(times, spell->end, 0) -
                                  fl_json_number(times, spell->start, 0));
         }
-    FL_JSON_EACH (total, totals) {
+    FL_JSON_EACH_KEY (total, totals) {
         double trials = fl_json_number(total, "trials", 0);
         g_autofree char *row =
             g_strconcat(spell->before_name, total->string, spell->after_name, NULL);
@@ -149,11 +150,11 @@ static void put_syscalls(cJSON *facts, const cJSON *arm)
     g_autoptr(cJSON) totals = cJSON_CreateObject();
 
     FL_JSON_EACH (trial, fl_json_get(arm, "trials"))
-        FL_JSON_EACH (counts, fl_json_get(trial, "syscalls"))
-            FL_JSON_EACH (count, counts)
+        FL_JSON_EACH_KEY (counts, fl_json_get(trial, "syscalls"))
+            FL_JSON_EACH_KEY (count, counts)
                 fl_json_increase(fl_json_ensure_object(totals, counts->string), count->string,
                                  count->valuedouble);
-    FL_JSON_EACH (total, totals) {
+    FL_JSON_EACH_KEY (total, totals) {
         g_autofree char *row = g_strdup_printf("faults injected into %s", total->string);
         put_cell(facts, row, arm,
                  g_strdup_printf("%.0f of %.0f calls", fl_json_number(total, "faults", 0),
@@ -195,7 +196,7 @@ GPtrArray *fl_setups_proof(const cJSON *entry)
             put_spells(facts, arm, &spells[i]);
         put_syscalls(facts, arm);
     }
-    FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
+    FL_JSON_EACH_KEY (metric, fl_json_get(entry, "metrics"))
         FL_JSON_EACH (arm, is_witness(entry, metric) ? arms : NULL) {
             g_autofree char *row = g_strconcat("median ", metric->string, NULL);
             put_cell(facts, row, arm, fl_sentence_cell(entry, arm, metric->string));
@@ -203,10 +204,10 @@ GPtrArray *fl_setups_proof(const cJSON *entry)
     FL_JSON_EACH (arm, arms)
         put_limits(facts, arm, "", fl_json_get(arm, "limits"));
     FL_JSON_EACH (arm, arms)
-        FL_JSON_EACH (limits, fl_json_get(arm, "neighbor_limits"))
+        FL_JSON_EACH_KEY (limits, fl_json_get(arm, "neighbor_limits"))
             put_limits(facts, arm, limits->string, limits);
     FL_JSON_EACH (arm, arms)
-        FL_JSON_EACH (dependency, fl_json_get(arm, "dependencies")) {
+        FL_JSON_EACH_KEY (dependency, fl_json_get(arm, "dependencies")) {
             g_autofree char *faulted = g_strconcat(dependency->string, ", in its fault", NULL);
             put_limits(facts, arm, dependency->string, fl_json_get(dependency, "limits"));
             put_limits(facts, arm, faulted, fl_json_get(dependency, "fault_limits"));

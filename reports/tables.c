@@ -54,7 +54,7 @@ void fl_tables_add_header(GPtrArray *table, const cJSON *entry, const char *corn
 {
     GPtrArray *header = fl_table_add_row(table, corner);
 
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms"))
         g_ptr_array_add(header, g_strdup(arm->string));
 }
 
@@ -82,10 +82,10 @@ GPtrArray *fl_tables_medians(const cJSON *entry, int unjudged_max, int *ret_left
     int unjudged = 0;
 
     fl_tables_add_header(table, entry, corner);
-    FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
+    FL_JSON_EACH_KEY (metric, fl_json_get(entry, "metrics"))
         if (fl_tables_is_judged(entry, metric->string))
             add_metric_row(table, entry, metric->string);
-    FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
+    FL_JSON_EACH_KEY (metric, fl_json_get(entry, "metrics"))
         if (!fl_tables_is_judged(entry, metric->string) &&
             fl_tables_is_worth_a_row(entry, metric) && ++unjudged <= unjudged_max)
             add_metric_row(table, entry, metric->string);
@@ -135,7 +135,7 @@ GPtrArray *fl_tables_sweep(struct fl_points points, const cJSON *jdks)
     GPtrArray *table = fl_table_new();
     const cJSON *entry = points.first;
 
-    FL_JSON_EACH (setting, fl_json_get(points.first, "point"))
+    FL_JSON_EACH_KEY (setting, fl_json_get(points.first, "point"))
         fl_table_add_row(table, setting->string);
     GPtrArray *verdicts = fl_table_add_row(table, "verdict");
     for (int i = 0; i < points.count; i++, entry = entry->next) {
@@ -150,8 +150,8 @@ GPtrArray *fl_tables_sweep(struct fl_points points, const cJSON *jdks)
                 add_swept_row(table, points, fl_json_string(expectation, *key),
                               fl_json_string(expectation, "metric"));
     const cJSON *fullest = fl_entries_fullest(points);
-    FL_JSON_EACH (arm, fl_json_get(fullest, "arms"))
-        FL_JSON_EACH (metric, fl_json_get(fullest, "metrics"))
+    FL_JSON_EACH_KEY (arm, fl_json_get(fullest, "arms"))
+        FL_JSON_EACH_KEY (metric, fl_json_get(fullest, "metrics"))
             if (!fl_json_first(fl_json_get(fullest, "expectations")) &&
                 fl_tables_is_worth_a_row(fullest, metric))
                 add_swept_row(table, points, arm->string, metric->string);
@@ -170,7 +170,7 @@ GPtrArray *fl_tables_matrix(const cJSON *matrix)
         g_autofree char *label =
             fl_sentence_label(fl_json_string(row, "scenario"), fl_json_get(row, "point"));
         GPtrArray *cells = fl_table_add_row(table, label);
-        FL_JSON_EACH (jdk, jdks) {
+        FL_JSON_EACH_KEY (jdk, jdks) {
             const char *cell = fl_json_string(fl_json_get(row, "cells"), jdk->string);
             g_ptr_array_add(cells, g_strdup(cell ? cell : "-"));
         }

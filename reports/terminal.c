@@ -20,7 +20,7 @@ int fl_terminal_arm_columns(const cJSON *entry)
 {
     int width = 0;
 
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms"))
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms"))
         width = MAX(width, (int)strlen(arm->string));
     return MIN(width, TERM_COLUMNS_MAX);
 }
@@ -77,7 +77,7 @@ void fl_terminal_arms(GString *out, const cJSON *entry)
     const cJSON *first = fl_json_first(fl_json_get(entry, "arms"));
     g_autoptr(GString) lines = g_string_new(NULL);
 
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms")) {
         g_autofree char *differences = fl_sentence_differences(
             fl_json_get(arm, "settings"), arm == first ? NULL : fl_json_get(first, "settings"));
         g_autoptr(GString) text = g_string_new(differences);
@@ -163,7 +163,7 @@ static void render_images(GString *out, struct fl_points points)
 
 void fl_terminal_caveats(GString *out, const cJSON *entry)
 {
-    FL_JSON_EACH (simulation, fl_json_get(entry, "simulations"))
+    FL_JSON_EACH_KEY (simulation, fl_json_get(entry, "simulations"))
         fl_layout_paragraph(out, "Simulated: ", "%s. %s", simulation->string,
                             simulation->valuestring);
     FL_JSON_EACH (note, fl_json_get(entry, "notes"))

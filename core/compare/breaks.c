@@ -96,7 +96,7 @@ bool fl_compare_breaks(const struct fl_pair *pair, cJSON *changes)
         return false;
     FL_JSON_EACH (arm, fl_json_get(pair->new, "arms"))
         has_compared |= compare_arm(pair, arm, changes);
-    FL_JSON_EACH (arm, fl_json_get(pair->old, "arms"))
+    FL_JSON_EACH_KEY (arm, fl_json_get(pair->old, "arms"))
         if (!fl_pair_is_of_arms(pair) && !fl_result_arm(pair->new, arm->string))
             fl_change_say(fl_change_add(changes, FL_NOT_COMPARED, pair->new, arm->string, NULL),
                           "It did not run on the new side: there is no such arm");

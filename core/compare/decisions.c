@@ -74,7 +74,7 @@ static void add_decision(const struct fl_pair *pair, const cJSON *arm,
 
 static bool misses_decisions(const cJSON *entry)
 {
-    FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
+    FL_JSON_EACH_KEY (metric, fl_json_get(entry, "metrics"))
         if (fl_is_decision(metric->string))
             return false;
     return fl_json_follow(fl_json_first(fl_json_get(entry, "arms")), "jdk.version");
@@ -120,7 +120,7 @@ bool fl_compare_flags(const struct fl_pair *pair, cJSON *changes)
 {
     int count_before = cJSON_GetArraySize(changes);
 
-    FL_JSON_EACH (arm, fl_json_get(pair->new, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(pair->new, "arms")) {
         g_autoptr(cJSON) before = rejected_options(fl_pair_old_arm(pair, arm));
         g_autoptr(cJSON) after = rejected_options(arm);
         FL_JSON_EACH (option, after) {

@@ -171,9 +171,9 @@ void fl_compare_metrics(const struct fl_pair *pair, cJSON *changes)
     g_autoptr(cJSON) metrics = cJSON_CreateObject();
 
     g_array_set_clear_func(candidates, clear_candidate);
-    FL_JSON_EACH (metric, fl_json_get(pair->old, "metrics"))
+    FL_JSON_EACH_KEY (metric, fl_json_get(pair->old, "metrics"))
         fl_json_put_copy(metrics, metric->string, metric);
-    FL_JSON_EACH (metric, fl_json_get(pair->new, "metrics"))
+    FL_JSON_EACH_KEY (metric, fl_json_get(pair->new, "metrics"))
         fl_json_put_copy(metrics, metric->string, metric);
     FL_JSON_EACH (arm, fl_json_get(pair->new, "arms"))
         FL_JSON_EACH (metric, fl_pair_works(pair, arm) ? metrics : NULL)

@@ -13,7 +13,7 @@ cJSON *fl_hosts_shared(const cJSON *records)
     const cJSON *first = fl_json_get(fl_json_first(records), "host");
     cJSON *shared = cJSON_CreateObject();
 
-    FL_JSON_EACH (fact, cJSON_IsObject(first) ? first : NULL) {
+    FL_JSON_EACH_KEY (fact, cJSON_IsObject(first) ? first : NULL) {
         bool is_shared = !fl_streq(fact->string, "load");
         FL_JSON_EACH (record, records)
             is_shared &=
@@ -47,10 +47,10 @@ static bool varies(struct fl_points points, const char *path)
 /* Each host has its own default JDK and its own build of a version, and a tag may have moved. */
 static bool varies_unasked(struct fl_points points, const cJSON *sweep, const char *fact)
 {
-    FL_JSON_EACH (list, fl_json_get(sweep, "values"))
+    FL_JSON_EACH_KEY (list, fl_json_get(sweep, "values"))
         if (strstr(list->string, "image") || (strstr(list->string, "jdk") && strstr(fact, "jdk")))
             return false;
-    FL_JSON_EACH (arm, fl_json_get(points.first, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(points.first, "arms")) {
         g_autofree char *path = g_strdup_printf("arms.%s.%s", arm->string, fact);
         if (varies(points, path))
             return true;
@@ -61,7 +61,7 @@ static bool varies_unasked(struct fl_points points, const cJSON *sweep, const ch
 static bool image_varies_unasked(struct fl_points points, const cJSON *sweep)
 {
     FL_JSON_EACH (arm, fl_json_get(points.first, "arms"))
-        FL_JSON_EACH (dependency, fl_json_get(arm, "dependencies")) {
+        FL_JSON_EACH_KEY (dependency, fl_json_get(arm, "dependencies")) {
             g_autofree char *fact =
                 g_strdup_printf("dependencies.%s.image.digest", dependency->string);
             if (varies_unasked(points, sweep, fact))

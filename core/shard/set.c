@@ -54,7 +54,7 @@ static cJSON *point_at(const cJSON *sweep, int index)
 {
     cJSON *point = cJSON_CreateObject();
 
-    FL_JSON_EACH (list, sweep)
+    FL_JSON_EACH_KEY (list, sweep)
         fl_json_put_copy(point, list->string, fl_sweep_value_at(list, index));
     return point;
 }

@@ -53,11 +53,11 @@ static cJSON *merge_sides(const cJSON *old)
     for (const char *const *key = (const char *[]){"scenario", "metrics", "reason", NULL}; *key;
          key++)
         cJSON_AddItemReferenceToObject(merged, *key, fl_json_get(new, *key));
-    FL_JSON_EACH (arm, fl_json_get(old, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(old, "arms")) {
         add_arm(merged, old, arm);
         add_arm(merged, new, fl_result_arm(new, arm->string));
     }
-    FL_JSON_EACH (arm, fl_json_get(new, "arms"))
+    FL_JSON_EACH_KEY (arm, fl_json_get(new, "arms"))
         add_arm(merged, new, fl_result_arm(old, arm->string) ? NULL : arm);
     add_expectations(merged, old, new);
     add_expectations(merged, new, old);
@@ -88,7 +88,7 @@ static void render_shift(GString *out, GHashTable *pairs, const cJSON *change)
                                    fl_streq(fl_changes_mark(change), "better") ? "cure" : "fault"};
 
     cJSON_DeleteItemFromObjectCaseSensitive(merged, "expectations");
-    FL_JSON_EACH (side, fl_json_get(merged, "arms"))
+    FL_JSON_EACH_KEY (side, fl_json_get(merged, "arms"))
         if (g_str_has_prefix(side->string, prefix) || fl_json_follow(old, "point.arm"))
             g_ptr_array_add(arms, side);
     fl_strips_trials(out, merged, metric, arms);

@@ -69,7 +69,7 @@ static struct fl_range range_in_all_arms(const struct curve *curve, const char *
 {
     struct fl_range range = fl_range_empty();
 
-    FL_JSON_EACH (arm, fl_json_get(curve->fullest, "arms"))
+    FL_JSON_EACH_KEY (arm, fl_json_get(curve->fullest, "arms"))
         fl_range_include_range(&range, range_of(curve, arm->string, metric));
     return range;
 }
@@ -214,7 +214,7 @@ static void render_curve(GString *out, const struct curve *curve, const char *ot
                                    "verdict or a text changes."
                                  : "",
               MIN(arms, ARMS_MAX));
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms")) {
         if (++shown > ARMS_MAX)
             break;
         fl_markup(out, "<figure class=\"card curve %s\"><figcaption><b>%s</b></figcaption>\n",
@@ -311,7 +311,7 @@ static void render_sweep(const struct fl_page *page, const cJSON *sweep)
         g_strconcat("The sweep of ", fl_json_string(points.first, "name"), NULL);
 
     fl_page_heading(page, heading);
-    FL_JSON_EACH (values, fl_json_get(sweep, "values"))
+    FL_JSON_EACH_KEY (values, fl_json_get(sweep, "values"))
         if (cJSON_GetArraySize(values) > 1)
             render_curves_along(page, sweep, values->string);
     render_cliffs(page->out, points.first, fl_json_get(sweep, "cliffs"), jdks);

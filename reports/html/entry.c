@@ -37,7 +37,7 @@ static void render_medians(GString *out, const cJSON *entry)
     g_autoptr(GPtrArray) table = fl_tables_medians(entry, UNJUDGED_ROWS_MAX, &left_out);
     guint open_end = 1;
 
-    FL_JSON_EACH (metric, fl_json_get(entry, "metrics"))
+    FL_JSON_EACH_KEY (metric, fl_json_get(entry, "metrics"))
         open_end += fl_tables_is_judged(entry, metric->string);
     if (open_end == 1)
         open_end = MIN(table->len, 1 + OPEN_ROWS_MIN);

@@ -130,7 +130,7 @@ cJSON *fl_evidence_pools(const struct fl_report_source *source, const cJSON *tri
     g_autoptr(cJSON) labelled = fl_pools_count_by_label(dump);
     cJSON *pools = cJSON_CreateObject();
     double unpooled = dump->threads->len;
-    FL_JSON_EACH (pool, labelled) {
+    FL_JSON_EACH_KEY (pool, labelled) {
         /* C1 and C2 are one pool in some dumps and two in others. */
         const char *name = g_pattern_match_simple("C*-CompilerThread", pool->string)
                                ? "CompilerThread"

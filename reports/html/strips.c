@@ -151,7 +151,7 @@ static void render_texts(GString *out, const cJSON *arm, const char *metric)
     if (!counts->child)
         return;
     fl_markup(out, "<div class=\"strip\"><p>%s</p><p class=\"texts\">", arm->string);
-    FL_JSON_EACH (count, counts) {
+    FL_JSON_EACH_KEY (count, counts) {
         g_autofree char *text = fl_clip(count->string, 200);
         fl_markup(out, "<b>%s</b> in %d of %d trials%s", text, count->valueint,
                   fl_result_count_sound(arm), count->next ? "; " : "");

@@ -125,11 +125,11 @@ void fl_section_pools(const struct fl_page *page, const cJSON *entry)
     g_autoptr(cJSON) peaks = cJSON_CreateObject();
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
 
-    FL_JSON_EACH (arm, fl_json_get(entry, "arms")) {
+    FL_JSON_EACH_KEY (arm, fl_json_get(entry, "arms")) {
         cJSON *pools = cJSON_GetArraySize(by_arm) < POOLED_ARMS_MAX
                            ? fl_evidence_pools(page->source, fl_evidence_typical_trial(entry, arm))
                            : NULL;
-        FL_JSON_EACH (pool, pools ? fl_json_put(by_arm, arm->string, pools) : NULL)
+        FL_JSON_EACH_KEY (pool, pools ? fl_json_put(by_arm, arm->string, pools) : NULL)
             fl_json_put_number(peaks, pool->string,
                                fmax(fl_json_number(peaks, pool->string, 0), pool->valuedouble));
     }

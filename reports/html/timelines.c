@@ -116,7 +116,7 @@ static void add_lanes(struct timelines *all, const struct fl_report_source *sour
 
     for (size_t rank = 0; rank < G_N_ELEMENTS(kinds); rank++)
         for (int i = 0; i < all->arm_count; i++)
-            FL_JSON_EACH (series, fl_json_get(all->trials[i], "series")) {
+            FL_JSON_EACH_KEY (series, fl_json_get(all->trials[i], "series")) {
                 if (kind_of(series->string) != &kinds[rank] ||
                     g_strv_contains(UNDRAWN, series->string) ||
                     !g_hash_table_add(seen, series->string))
