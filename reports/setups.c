@@ -96,7 +96,7 @@ GPtrArray *fl_setups_differences(const cJSON *entry, GString *shared)
 static void put_limits(cJSON *facts, const cJSON *arm, const char *owner, const cJSON *limits)
 {
     FL_JSON_EACH_KEY (limit, limits) {
-        if (!cJSON_IsString(limit) || !limit->string)
+        if (!cJSON_IsString(limit))
             continue;
         g_autofree char *row = g_strconcat(owner, owner[0] ? ": " : "", limit->string, NULL);
         double bytes;

@@ -35,7 +35,7 @@ static cJSON *copy_without(const cJSON *object, const char *const *keys)
 {
     cJSON *copy = cJSON_CreateObject();
 
-    FL_JSON_EACH_KEY (member, cJSON_IsObject(object) ? object : NULL)
+    FL_JSON_EACH_KEY (member, object)
         if (!g_strv_contains(keys, member->string))
             fl_json_put_copy(copy, member->string, member);
     return copy;

@@ -13,7 +13,7 @@ cJSON *fl_hosts_shared(const cJSON *records)
     const cJSON *first = fl_json_get(fl_json_first(records), "host");
     cJSON *shared = cJSON_CreateObject();
 
-    FL_JSON_EACH_KEY (fact, cJSON_IsObject(first) ? first : NULL) {
+    FL_JSON_EACH_KEY (fact, first) {
         bool is_shared = !fl_streq(fact->string, "load");
         FL_JSON_EACH (record, records)
             is_shared &=

@@ -20,6 +20,8 @@
 
 static char *folder;
 static fl_catalog *catalog;
+static char *boot_id;
+static char *cgroup_mount_identity;
 
 static void remove_folder(void)
 {
@@ -30,7 +32,12 @@ void fuzz_set_up(void)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *plugins = g_canonicalize_filename("../../../plugins", program);
+    struct stat top = {0};
 
+    stat("/sys/fs/cgroup", &top);
+    cgroup_mount_identity =
+        g_strdup_printf("\"%ju:%ju\"", (uintmax_t)top.st_dev, (uintmax_t)top.st_ino);
+    boot_id = fl_read_kernel_file("/proc/sys/kernel/random", "boot_id");
     folder = g_dir_make_tmp("fuzz-XXXXXX", NULL);
     g_assert(folder);
     atexit(remove_folder);
@@ -232,16 +239,11 @@ static bool result(const GString *input)
 
 static bool journal(const GString *input)
 {
-    g_autofree char *boot = fl_read_kernel_file("/proc/sys/kernel/random", "boot_id");
     g_autoptr(GString) text = g_string_new_len(input->str, (gssize)input->len);
-    struct stat top = {0};
 
     /* The seeds are of another boot, which leaves less to undo, and of another cgroup mount. */
-    stat("/sys/fs/cgroup", &top);
-    g_autofree char *identity =
-        g_strdup_printf("\"%ju:%ju\"", (uintmax_t)top.st_dev, (uintmax_t)top.st_ino);
-    g_string_replace(text, "00000000-0000-4000-8000-000000000000", boot, 1);
-    g_string_replace(text, "\"29:1\"", identity, 1);
+    g_string_replace(text, "00000000-0000-4000-8000-000000000000", boot_id, 1);
+    g_string_replace(text, "\"29:1\"", cgroup_mount_identity, 1);
     g_autofree char *path = save("faultlab-1-0.journal", text);
     g_autoptr(GPtrArray) leftovers = g_ptr_array_new_with_free_func(g_free);
     struct fl_cleanup cleanup = {.leftovers = leftovers};
