@@ -5,11 +5,12 @@
 load helpers
 
 # Only the run is cut down, to one short trial an arm. That is too few to decide a ratio.
-# Its window keeps its four evictions, as one alone misses pages that a socket still refers to.
+# Tomcat copies the photo here, as an eviction can miss pages that sendfile has lent to a socket.
 @test "the guide goes from a manifest and Tomcat to a report on both questions" {
     mkdir build
     ln -s "$STAGE/faultlab" build
-    ln -s "$CHECKOUT/examples" .
+    cp -r "$CHECKOUT/examples" .
+    sed -i 's/<Connector /&useSendfile="false" /' examples/tomcat/conf/server.xml
     {
         echo 'sudo() { "$@" --trials 1 --set max_trials=1 --set arms.baseline.params.warmup=500ms' \
             '--set arms.disk-neighbor.params.evict_interval=250ms' \
